@@ -1,0 +1,1 @@
+"""One package an analyser. None imports another."""

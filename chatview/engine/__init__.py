@@ -1,0 +1,1 @@
+"""Finds analysers and runs them."""

@@ -1,0 +1,99 @@
+"""One or many conversations as columns, sorted once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import polars as pl
+
+from chatview.model.arrays import Ints, offsets_of
+from chatview.model.axis import Axis, AxisKind, Interval
+from chatview.model.report import ReadReport
+
+T = TypeVar("T")
+UNKNOWN = -1
+"""Stands for null in arrays of ids: no speaker, no parent, no topic."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dialogue:
+    """Utterances in time order. An utterance's id is its row; speakers and conversations are numbered.
+
+    The columns of `utterances` are:
+
+    - `conversation`, `speaker`: numbers into `conversations` and `speakers`. A speaker can be null.
+    - `start`, `end`: milliseconds as the source states them, or null. On a clock they count from 1970,
+      in UTC where `zoned` is true; in a recording they count from its start.
+    - `text`: never null. `reply_to`: an id, only as the source states it. `source`, `line`.
+    - Only where a source has them: `subject`, `recipients` (a list of speaker numbers) and `quoted`
+      (a mail as written, when it holds more than its author's own words).
+    """
+
+    utterances: pl.DataFrame
+    axis: Axis
+    position: Ints
+    """Each utterance's place on the axis: int64, ascending."""
+    speakers: tuple[str, ...]
+    """Distinct labels. A placeholder such as `A` that several conversations use carries its conversation."""
+    written_names: tuple[str, ...]
+    """Each speaker as the source writes it."""
+    conversations: tuple[str, ...]
+    origins: Ints
+    """The position of each conversation's time zero on an elapsed axis; zeros on the others."""
+    extras: pl.DataFrame = field(default_factory=pl.DataFrame)
+    """Columns of a table that no field claimed. They are the user's, and analysers never see them."""
+    report: ReadReport = field(default_factory=ReadReport)
+    title: str = ""
+    memo: dict[Callable[["Dialogue"], Any], Any] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return self.utterances.height
+
+    def __repr__(self) -> str:
+        return f"<Dialogue {self.title!r}: {len(self):,} utterances, {len(self.speakers):,} speakers>"
+
+    def derived(self, compute: Callable[["Dialogue"], T]) -> T:
+        """Return `compute(self)`, worked out once. The result travels with the dialogue to workers."""
+        if compute not in self.memo:
+            self.memo[compute] = compute(self)
+        return cast(T, self.memo[compute])
+
+    @property
+    def text(self) -> pl.Series:
+        return self.utterances["text"]
+
+    @cached_property
+    def speaker(self) -> Ints:
+        """Each utterance's speaker, or UNKNOWN."""
+        return self.utterances["speaker"].fill_null(UNKNOWN).to_numpy()
+
+    @cached_property
+    def conversation(self) -> Ints:
+        return self.utterances["conversation"].to_numpy()
+
+    @cached_property
+    def by_conversation(self) -> tuple[Ints, Ints]:
+        """Return `(rows, offsets)`: conversation c is `rows[offsets[c]:offsets[c + 1]]`, in time order."""
+        sizes = np.bincount(self.conversation, minlength=len(self.conversations))
+        return np.argsort(self.conversation, kind="stable"), offsets_of(sizes)
+
+    @cached_property
+    def extent(self) -> Interval:
+        """The interval that holds every utterance. A recording runs from zero to its last end."""
+        if not len(self):
+            return Interval(0, 1)
+        first, last = int(self.position[0]), int(self.position[-1]) + 1
+        if self.axis.kind is not AxisKind.ELAPSED:
+            return Interval(first, last)
+        ends = self.utterances["end"].fill_null(0).to_numpy() + self.origins[self.conversation]
+        # A log of times of day counts from midnight, which may be hours before anybody speaks.
+        return Interval(0 if 0 <= first <= last - first else first, max(last, int(ends.max())))
+
+    def row_range(self, interval: Interval | None) -> tuple[int, int]:
+        """Return the first row that starts in the interval, and the row after the last."""
+        if interval is None:
+            return 0, len(self)
+        low, high = np.searchsorted(self.position, np.array([interval.start, interval.end], np.int64))
+        return int(low), int(max(low, high))

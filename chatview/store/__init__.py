@@ -1,0 +1,1 @@
+"""What chatview keeps on disk."""

@@ -1,0 +1,1 @@
+"""What several analysers need from text, computed once."""

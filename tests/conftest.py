@@ -1,0 +1,67 @@
+import os
+from datetime import datetime, timedelta
+
+import polars as pl
+import pytest
+from hypothesis import settings
+
+from chatview.model.assemble import assemble
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_folders(tmp_path_factory, monkeypatch):
+    """Keep tests away from the cache and preferences of whoever runs them."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("CHATVIEW_CACHE_DIR", str(home / "cache"))
+    monkeypatch.setenv("CHATVIEW_CONFIG_DIR", str(home / "config"))
+
+
+def build_dialogue(rows, **columns):
+    """Build a dialogue from (start, speaker, text) rows: start is seconds, a datetime or None."""
+    starts = [timedelta(seconds=s) if isinstance(s, int | float) else s for s, _, _ in rows]
+    frame = pl.DataFrame(
+        {
+            "start": starts,
+            "speaker": pl.Series([row[1] for row in rows], dtype=pl.String),
+            "text": pl.Series([row[2] for row in rows], dtype=pl.String),
+            **columns,
+        }
+    )
+    return assemble([frame], title="test")
+
+
+@pytest.fixture(scope="session")
+def make_dialogue():
+    return build_dialogue
+
+
+NOON = datetime(2024, 3, 1, 12)
+AWKWARD = {
+    "no rows": [],
+    "one row": [(0, "Ana", "Hello")],
+    "one speaker": [(n * 10, "Ana", f"Note {n} about the budget is good.") for n in range(30)],
+    "no speakers": [(n, None, "Is anybody in Paris?") for n in range(5)],
+    "no clock": [(None, "Ana", "Ready?"), (None, "Ben", "Yes, Ana."), (None, "Ana", "Great.")],
+    "tied times": [(NOON, name, "We hate waiting, Ben") for name in ("Ana", "Ben", "Cy") * 5],
+    "no words": [(n, "AB"[n % 2], "") for n in range(8)],
+    "non-Latin": [
+        (0, "李雷", "我们明天去北京开会吧？"),
+        (5, "سلمى", "هل وصلت الفاتورة؟"),
+        (9, "Zoë", "👍🏽 да"),
+    ],
+    "markup": [
+        (0, "<img src=x>", "<b>R&D</b> \x00\x1b[31m"),
+        (3, "=1+1", "x" * 5000),
+        (4, "N" * 300, "a\nb"),
+    ],
+}
+
+
+@pytest.fixture(params=AWKWARD)
+def awkward_dialogue(request):
+    """The inputs that every analyser, query and panel must survive."""
+    return build_dialogue(AWKWARD[request.param])
