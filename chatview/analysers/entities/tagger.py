@@ -1,0 +1,117 @@
+"""The shipped linear-chain tagger of people, organisations and places, run on token ids."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from chatview.analysers.entities.decoding import best_tags
+from chatview.analysers.entities.features import ATTRIBUTES, Contexts, Slot, attribute_keys, word_facts
+from chatview.analysers.entities.spans import NAME_TYPES, spans_of
+from chatview.data_files import data_path
+from chatview.errors import AnalysisError
+from chatview.model.analyser import Progress
+from chatview.model.arrays import Bools, Ints
+from chatview.text.tokens import Tokens
+
+FORMAT = 1
+TAGS = ("O", *(f"{part}-{kind}" for kind in NAME_TYPES for part in "BI"))
+LARGEST_WEIGHT = 600
+"""No token has more than 50 features, so its score fits in 16 bits."""
+_BATCH_TOKENS = 200_000
+_COLUMN = "table_"
+
+
+@dataclass(frozen=True, eq=False)
+class Tagger:
+    keys: pl.Series
+    """Each attribute that has a weight, as `name=value`."""
+    weights: Ints
+    """By key, slot and tag."""
+    transitions: Ints
+    """By tag and next tag."""
+    table: pl.DataFrame
+    """Facts on common words: `word`, then their Brown clusters and how often they are capitalised."""
+
+    @classmethod
+    def load(cls, path: Path) -> "Tagger":
+        with np.load(path, allow_pickle=False) as arrays:
+            if arrays["format"] != FORMAT:
+                raise AnalysisError(
+                    f"{path.name} is from another version of chatview.", "Reinstall chatview."
+                )
+            columns = {n.removeprefix(_COLUMN): arrays[n] for n in arrays.files if n.startswith(_COLUMN)}
+            table = pl.DataFrame({"word": _unpacked(arrays["words"]), **columns})
+            return cls(_unpacked(arrays["keys"]), arrays["weights"], arrays["transitions"], table)
+
+    def save(self, path: Path) -> None:
+        columns = {_COLUMN + column.name: column.to_numpy() for column in self.table.drop("word")}
+        np.savez_compressed(
+            path,
+            allow_pickle=False,
+            format=np.array(FORMAT),
+            keys=_packed(self.keys),
+            weights=self.weights,
+            transitions=self.transitions,
+            words=_packed(self.table["word"]),
+            **columns,
+        )
+
+    @property
+    def everyday_words(self) -> pl.Series:
+        """The common words that are mostly written in lower case."""
+        return self.table.filter((pl.col("capital") <= 0) & (pl.col("rarity") <= 7))["word"]
+
+    def find(self, tokens: Tokens, progress: Progress) -> pl.DataFrame:
+        """Return the spans of names."""
+        entry_scores, contexts = self._entry_scores(tokens.vocabulary), Contexts(tokens)
+        entries = entry_scores.shape[1]
+        rows = entry_scores.reshape(-1, len(TAGS))
+        opens = np.zeros(len(tokens.ids) + 1, np.bool_)
+        opens[tokens.offsets] = True
+        tags = np.zeros(len(tokens.ids), np.int8)
+        cuts = np.searchsorted(tokens.offsets, np.arange(0, len(tags), _BATCH_TOKENS))
+        for first, last in pairwise([*cuts, len(tokens.offsets) - 1]):
+            batch = slice(tokens.offsets[first], tokens.offsets[last])
+            scores = np.zeros((batch.stop - batch.start, len(TAGS)), np.int16)
+            for slot, entry in contexts.of(first, last):
+                scores += rows.take(slot * entries + entry, axis=0)
+            tags[batch] = best_tags(scores, self.transitions, opens[batch])
+            progress(batch.stop / len(tags))
+        return _tagged_spans(tags, opens)
+
+    def _entry_scores(self, vocabulary: pl.Series) -> Ints:
+        """Return what each entry, and lastly an utterance's edge, adds to each tag: by slot, entry and tag."""
+        facts, known = word_facts(vocabulary, self.table), pl.Enum(self.keys)
+        scores = np.zeros((len(Slot), len(vocabulary) + 1, len(TAGS)), np.int16)
+        weights = np.pad(self.weights, ((0, 1), (0, 0), (0, 0)))
+        for name, (_, slots) in ATTRIBUTES.items():
+            keys = attribute_keys(facts, name).cast(known, strict=False).to_physical().cast(pl.Int32)
+            rows = keys.fill_null(len(self.keys)).to_numpy()
+            for slot in slots:
+                scores[slot] += weights[:, slot].take(rows, axis=0)
+        return scores
+
+
+@cache
+def shipped_tagger() -> Tagger:
+    return Tagger.load(data_path("resources", "entities", "tagger.npz"))
+
+
+def _tagged_spans(tags: Ints, opens: Bools) -> pl.DataFrame:
+    places = np.flatnonzero(tags)
+    kind, continues = np.divmod(tags[places] - 1, 2)
+    joined = (np.diff(places, prepend=-2) == 1) & (np.diff(kind, prepend=-1) == 0) & ~opens[places]
+    begins = ~(joined & (continues == 1))
+    return spans_of(places[begins], places[np.roll(begins, -1)], pl.Series(NAME_TYPES).gather(kind[begins]))
+
+
+def _packed(strings: pl.Series) -> Ints:
+    return np.frombuffer("\n".join(strings).encode(), np.uint8)
+
+
+def _unpacked(packed: Ints) -> pl.Series:
+    return pl.Series(packed.tobytes().decode().split("\n"))
