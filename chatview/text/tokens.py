@@ -20,7 +20,8 @@ _HANDLE = rf"[@#]{_LETTER}+"
 _NUMBER = r"\d+(?:[.,:]\d+)+"
 _WORD = rf"{_LETTER}+(?:['’&-]{_LETTER}+)*"
 _PICTURE = r"\p{Extended_Pictographic}[\x{FE0F}\p{Emoji_Modifier}]*"
-_EMOJI = rf"{_PICTURE}(?:\x{{200D}}{_PICTURE})*|\p{{Regional_Indicator}}{{2}}|[:;=]['-]?[()]|[:;]-?[DPp](?-u:\b)|<3"
+_EMOTICON = r"[:;=]['-]?[()]|[:;]-?[DPp](?-u:\b)|<3"
+_EMOJI = rf"{_PICTURE}(?:\x{{200D}}{_PICTURE})*|\p{{Regional_Indicator}}{{2}}|{_EMOTICON}"
 _TOKEN = rf"{_URL}|{_EMAIL}|{_HANDLE}|{_NUMBER}|{_WORD}|[{UNSPACED}]+|{_EMOJI}|\.{{2,}}|\S"
 _BATCH_ROWS = 100_000
 

@@ -1,0 +1,25 @@
+"""Keeps users' text from acting as markup, a formula or a terminal command."""
+
+import re
+
+import polars as pl
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+
+
+def xml_safe(text: str) -> str:
+    """Replace the characters that XML 1.0 cannot hold, even escaped."""
+    return _NOT_XML.sub("\ufffd", text)
+
+
+def terminal_safe(text: str) -> str:
+    """Replace escape codes and direction overrides. Tabs and line feeds stay."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def formula_safe(table: pl.DataFrame) -> pl.DataFrame:
+    """Put an apostrophe before each text cell or heading that a spreadsheet would run as a formula."""
+    guarded = table.with_columns(pl.col(pl.String).str.replace(_FORMULA, "'$1"))
+    return guarded.rename(lambda name: re.sub(_FORMULA, r"'\1", name))

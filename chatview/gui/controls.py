@@ -1,0 +1,115 @@
+"""Qt's widgets with a role in the style sheet, and with users' text kept as text."""
+
+import html
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+
+W = TypeVar("W", bound=QWidget)
+STRETCH = None
+"""In a row or column, takes the spare room."""
+
+
+def styled(widget: W, role: str) -> W:
+    """Give a widget one of the roles in widgets.qss."""
+    widget.setProperty("role", role)
+    return widget
+
+
+def named(widget: W, object_name: str, accessible_name: str) -> W:
+    widget.setObjectName(object_name)
+    widget.setAccessibleName(accessible_name)
+    return widget
+
+
+def tip(heading: str, *lines: str) -> str:
+    """Return a tooltip in which no text can act as markup."""
+    parts = [f"<b>{html.escape(heading)}</b>"] * bool(heading) + [html.escape(line) for line in lines if line]
+    return f"<qt>{'<br>'.join(parts)}</qt>"
+
+
+def caption(text: str) -> str:
+    """Return text for a button or menu, where a bare & would make a shortcut and a tab a new column."""
+    return " ".join(text.split()).replace("&", "&&")
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    made = styled(QLabel(), role)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setWordWrap(wrap)
+    made.setText(text)
+    return made
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way, with an ellipsis, when room is short."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__()
+        styled(self, role).setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.split()))
+        self.setToolTip(tip("", text) if text else "")
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), shown)
+
+
+def button(text: str, action: Callable[[], object], role: str = "") -> QPushButton:
+    made = styled(QPushButton(caption(text)), role)
+    made.setAccessibleName(text)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.clicked.connect(lambda: action())
+    return made
+
+
+def chooser(
+    name: str, options: Mapping[str, object], changed: Callable[[], object], role: str = "quiet"
+) -> QComboBox:
+    """Return a drop-down of captions, each with a value to read from `currentData()`."""
+    made = styled(QComboBox(), role)
+    made.setAccessibleName(name)
+    made.setToolTip(name)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    for text, value in options.items():
+        made.addItem(text, value)
+    made.activated.connect(lambda: changed())
+    return made
+
+
+def row(*items: QWidget | QBoxLayout | None, margins: tuple[int, int] = (0, 0), gap: int = 8) -> QBoxLayout:
+    """Lay items side by side. `margins` is horizontal, then vertical."""
+    return _filled(QHBoxLayout(), items, margins, gap)
+
+
+def column(
+    *items: QWidget | QBoxLayout | None, margins: tuple[int, int] = (0, 0), gap: int = 8
+) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items, margins, gap)
+
+
+def _filled(
+    box: QBoxLayout, items: tuple[QWidget | QBoxLayout | None, ...], margins: tuple[int, int], gap: int
+) -> QBoxLayout:
+    box.setContentsMargins(*margins, *margins)
+    box.setSpacing(gap)
+    for item in items:
+        if item is STRETCH:
+            box.addStretch(1)
+        elif isinstance(item, QWidget):
+            box.addWidget(item)
+        else:
+            box.addLayout(item)
+    return box

@@ -1,0 +1,54 @@
+"""The object that the window, the commands and Python all put their questions to."""
+
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from typing import Unpack
+
+import polars as pl
+
+from chatview.model.arrays import Ints
+from chatview.model.layers import Layer
+from chatview.model.selection import Selection
+from chatview.query.layered import Layered
+from chatview.query.scope import Scope
+from chatview.query.criteria import Criteria, parse_selection
+
+_SCOPES_KEPT = 6
+"""Enough for one frame: no picks, all picks, and all but each panel's own."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis(Layered):
+    """A dialogue and the layers that analysers have made of it so far."""
+
+    _scopes: OrderedDict[Selection, Scope] = field(default_factory=OrderedDict, init=False)
+
+    def __repr__(self) -> str:
+        return f"<Analysis of {self.dialogue!r}: {', '.join(self.layers) or 'no layers'}>"
+
+    def with_layer(self, name: str, layer: Layer) -> "Analysis":
+        return Analysis(self.dialogue, {**self.layers, name: layer})
+
+    def scope(self, selection: Selection) -> Scope:
+        """Return the index of a selection's picks. Its interval plays no part."""
+        picks = selection.over(None)
+        if picks not in self._scopes:
+            self._scopes[picks] = Scope(self, picks)
+        self._scopes.move_to_end(picks)
+        if len(self._scopes) > _SCOPES_KEPT:
+            self._scopes.popitem(last=False)
+        return self._scopes[picks]
+
+    def rows(self, selection: Selection) -> Ints:
+        """Return the ids of the selected utterances, ascending."""
+        return self.scope(selection).rows(selection.interval)
+
+    def select(self, **criteria: Unpack[Criteria]) -> Selection:
+        """Return the selection described by `start`, `end`, `search` and names, as on the command line."""
+        return parse_selection(self, criteria)
+
+    def table(self, name: str, **criteria: Unpack[Criteria]) -> pl.DataFrame:
+        """Return one of the analysed tables, for the utterances that meet the criteria."""
+        from chatview.query.tables import table
+
+        return table(name, self, self.select(**criteria))

@@ -1,0 +1,105 @@
+"""Turns times and names, as people type them, into a selection."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from datetime import date, datetime, time
+from typing import TypeAlias, TypedDict
+
+from chatview.errors import UsageError
+from chatview.model.axis import Axis, AxisKind, Interval
+from chatview.model.selection import PickKind, Selection
+from chatview.query.layered import Layered
+
+Moment: TypeAlias = str | int | float | date | None
+Names: TypeAlias = str | int | Sequence[str | int] | None
+_FAR = 2**62
+_ELAPSED = re.compile(r"(?:\d{1,9}:){0,2}\d{1,12}(?:\.\d*)?")
+_KINDS: dict[str, PickKind] = {
+    "speaker": "speakers",
+    "topic": "topics",
+    "entity": "entities",
+    "conversation": "conversations",
+}
+
+
+class Criteria(TypedDict, total=False):
+    start: Moment
+    end: Moment
+    speaker: Names
+    topic: Names
+    entity: Names
+    conversation: Names
+    search: str | None
+
+
+def parse_selection(layered: Layered, criteria: Criteria) -> Selection:
+    if unknown := set(criteria) - set(Criteria.__annotations__):
+        raise UsageError(f"Cannot select by {min(unknown)}.", f"Use {', '.join(Criteria.__annotations__)}.")
+    selection = _timed(layered, criteria.get("start"), criteria.get("end"), criteria.get("search") or "")
+    given: dict[str, object] = dict(criteria)
+    for noun, kind in _KINDS.items():
+        value = given.get(noun)
+        wanted = [] if value is None else value if isinstance(value, list | tuple | set) else [value]
+        found = [number for name in wanted for number in _find(layered, noun, str(name))]
+        selection = selection.with_picks(kind, frozenset(found))
+    return selection
+
+
+def _timed(layered: Layered, start: Moment, end: Moment, search: str) -> Selection:
+    if start is None and end is None:
+        return Selection(search=search)
+    dialogue = layered.dialogue
+    span = Interval(
+        -_FAR if start is None else _position(dialogue.axis, start),
+        _FAR if end is None else _position(dialogue.axis, end),
+    )
+    if span.length < 0:
+        raise UsageError(f"The selection ends ({end}) before it starts ({start}).", "Swap the two.")
+    if dialogue.axis.kind is AxisKind.ELAPSED and dialogue.origins.any():
+        return Selection(within=span, search=search)
+    first = min(dialogue.extent.start, span.end) if start is None else span.start
+    return Selection(
+        Interval(first, max(dialogue.extent.end, first) if end is None else span.end), search=search
+    )
+
+
+def _position(axis: Axis, moment: Moment) -> int:
+    text = str(moment).strip()
+    if axis.kind is AxisKind.SEQUENCE:
+        if re.fullmatch(r"\d{1,15}", text):
+            return int(text)
+        raise UsageError(f"This dialogue has no times, so {text} is not in it.", "Give an utterance number.")
+    if axis.kind is AxisKind.ELAPSED:
+        if _ELAPSED.fullmatch(text):
+            return round(1000 * sum(float(part) * 60**n for n, part in enumerate(reversed(text.split(":")))))
+        raise UsageError(f"This recording has no dates, so {text} is not in it.", "Give seconds or mm:ss.")
+    if isinstance(moment, date) and not isinstance(moment, datetime):
+        text = datetime.combine(moment, time()).isoformat()
+    elif re.fullmatch(r"\d{4}(-\d\d)?", text):
+        text = f"{text}-01-01"[:10]
+    try:
+        return axis.from_datetime(datetime.fromisoformat(text))
+    except ValueError:
+        raise UsageError(
+            f"{moment} is not an ISO date.", "Write it as 2024-03-01 or 2024-03-01T09:30."
+        ) from None
+
+
+def _find(layered: Layered, noun: str, wanted: str) -> list[int]:
+    """Match a name exactly, or else in any case. A topic also answers to its number or a label word."""
+    if noun in ("topic", "entity"):
+        layered.require(_KINDS[noun], f"Selecting by {noun}")
+    names = layered.names(_KINDS[noun])
+    aliases: list[Sequence[str]] = [[name] for name in names]
+    if noun == "speaker":
+        aliases[: len(layered.dialogue.speakers)] = zip(names, layered.dialogue.written_names, strict=False)
+    elif noun == "topic":
+        aliases = [[str(number), name, *name.split(", ")] for number, name in enumerate(names)]
+    for fold in (str, str.casefold):
+        if found := [n for n, known in enumerate(aliases) if fold(wanted) in map(fold, known)]:
+            return found
+    close = [name for name in names if wanted.casefold() in name.casefold()]
+    close = close[:3] or difflib.get_close_matches(wanted, names)
+    hint = f"Did you mean {' or '.join(map(repr, close))}?" if close else f"See the {_KINDS[noun]} table."
+    raise UsageError(f"There is no {noun} called {wanted!r}.", hint)

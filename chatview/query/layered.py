@@ -1,0 +1,104 @@
+"""A dialogue with its layers, and the per-utterance facts that join them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+
+from chatview.errors import UsageError
+from chatview.model.arrays import Ints
+from chatview.model.dialogue import UNKNOWN, Dialogue
+from chatview.model.layers import Layer, LinkLayer, MentionLayer, TopicLayer, UtteranceLayer
+from chatview.model.selection import PickKind
+from chatview.query.threads import reply_columns
+from chatview.query.topics import Topics
+
+L = TypeVar("L")
+UNKNOWN_SPEAKER = "Unknown speaker"
+
+
+@dataclass(frozen=True, eq=False)
+class Layered:
+    """Where two layers offer the same thing, the later one wins, so a plug-in replaces a built-in."""
+
+    dialogue: Dialogue
+    layers: Mapping[str, Layer] = field(default_factory=dict)
+
+    def _last(self, kind: type[L]) -> L | None:
+        return next(
+            (layer for layer in reversed(list(self.layers.values())) if isinstance(layer, kind)), None
+        )
+
+    @cached_property
+    def topics(self) -> Topics | None:
+        layer = self._last(TopicLayer)
+        return layer and Topics(layer, self.dialogue)
+
+    @cached_property
+    def mentions(self) -> MentionLayer | None:
+        return self._last(MentionLayer)
+
+    @cached_property
+    def links(self) -> LinkLayer | None:
+        return self._last(LinkLayer)
+
+    def require(self, analyser: str, user: str) -> None:
+        """Refuse unless the topics, entities or replies are there, from that analyser or a replacement."""
+        if not {"topics": self.topics, "entities": self.mentions, "replies": self.links}[analyser]:
+            raise UsageError(f"{user} needs the {analyser} analyser, which has not run.", "Switch it on.")
+
+    def layer_with(self, column: str) -> UtteranceLayer | None:
+        """Return the layer that supplies a column."""
+        found = [layer for layer in self.layers.values() if isinstance(layer, UtteranceLayer)]
+        return next((layer for layer in reversed(found) if column in layer.columns.columns), None)
+
+    @cached_property
+    def columns(self) -> dict[str, pl.Series]:
+        """Everything that the layers say about each utterance, by name."""
+        columns: dict[str, pl.Series] = {}
+        if self.topics:
+            columns |= {"segment": pl.Series(self.topics.segment), "topic": pl.Series(self.topics.topic)}
+        for layer in self.layers.values():
+            if isinstance(layer, UtteranceLayer):
+                columns |= layer.columns.to_dict()
+        if self.links:
+            columns |= reply_columns(self.dialogue, self.links, columns.get("question"))
+        if "sentiment" in columns:
+            columns |= {f"_is_{mood}": columns["sentiment"] == mood for mood in ("positive", "negative")}
+            columns["_has_mood"] = columns["sentiment"].is_not_null()
+        return columns
+
+    def members(self, kind: PickKind) -> tuple[Ints, Ints]:
+        """Return `(rows, groups)`: which utterances belong to which speaker, topic, entity or conversation.
+
+        An utterance is listed once for each mention. The unknown speaker comes after the named ones.
+        """
+        dialogue = self.dialogue
+        every = np.arange(len(dialogue), dtype=np.int32)
+        if kind == "speakers":
+            return every, np.where(dialogue.speaker == UNKNOWN, len(dialogue.speakers), dialogue.speaker)
+        if kind == "conversations":
+            return every, dialogue.conversation
+        if kind == "topics" and self.topics:
+            return every, self.topics.topic
+        if kind == "entities" and self.mentions:
+            found = self.mentions.mentions
+            return found["utterance"].to_numpy(), found["entity"].to_numpy()
+        return every[:0], every[:0]
+
+    def names(self, kind: PickKind) -> list[str]:
+        """Return what each speaker, topic, entity or conversation is called, by its number."""
+        return self._names[kind]
+
+    @cached_property
+    def _names(self) -> dict[PickKind, list[str]]:
+        unknown = [UNKNOWN_SPEAKER] if self.dialogue.utterances["speaker"].null_count() else []
+        return {
+            "speakers": [*self.dialogue.speakers, *unknown],
+            "conversations": list(self.dialogue.conversations),
+            "topics": self.topics.labels if self.topics else [],
+            "entities": self.mentions.entities["name"].to_list() if self.mentions else [],
+        }

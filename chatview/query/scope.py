@@ -1,0 +1,110 @@
+"""The utterances that match a selection's picks, indexed once so that any interval is cheap to sum."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from chatview.model.arrays import Bools, Floats, Ints
+from chatview.model.axis import Interval
+from chatview.model.selection import PICK_KINDS, PickKind, Selection
+from chatview.query.index import GroupIndex
+from chatview.query.layered import Layered
+from chatview.query.search import search_hits
+
+
+class Scope:
+    def __init__(self, layered: Layered, picks: Selection) -> None:
+        self._layered = layered
+        self._indexes: dict[PickKind | None, GroupIndex] = {}
+        self.matches: Bools = _matches(layered, picks)
+
+    @cached_property
+    def _rows(self) -> Ints:
+        return np.flatnonzero(self.matches)
+
+    def rows(self, interval: Interval | None) -> Ints:
+        """Return the matching utterances that start in the interval, ascending."""
+        first, last = np.searchsorted(self._rows, self._layered.dialogue.row_range(interval))
+        return self._rows[first:last]
+
+    def index(self, kind: PickKind | None) -> GroupIndex:
+        """Return the index by speaker, topic, entity or conversation; for None, of one group with all."""
+        if kind not in self._indexes:
+            layered = self._layered
+            if kind is None:
+                rows, groups, count = self._rows, np.zeros(len(self._rows), np.int32), 1
+            else:
+                rows, groups = layered.members(kind)
+                kept = self.matches[rows]
+                rows, groups, count = rows[kept], groups[kept], len(layered.names(kind))
+            self._indexes[kind] = GroupIndex(rows, groups, count, len(layered.dialogue), layered.columns)
+        return self._indexes[kind]
+
+    def counts(self, kind: PickKind, interval: Interval | None) -> Ints:
+        """Count the utterances of every speaker, topic or conversation, or the mentions of every entity."""
+        return self.index(kind).counts(*self._layered.dialogue.row_range(interval))
+
+    def tally(self, kind: PickKind | None, groups: Ints, edges: Ints) -> "Tally":
+        """Return the figures of some groups between each pair of neighbouring positions."""
+        index = self.index(kind)
+        row_edges = np.searchsorted(self._layered.dialogue.position, edges.astype(np.int64))
+        return Tally(self._layered, index, index.cuts(groups, row_edges))
+
+    def total(self, kind: PickKind | None, groups: Ints, interval: Interval | None) -> "Tally":
+        """Return the figures of some groups over one interval."""
+        interval = interval or self._layered.dialogue.extent
+        bins = self.tally(kind, groups, np.array([interval.start, max(interval.start, interval.end)]))
+        return Tally(self._layered, bins.index, bins.cuts, flat=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Figures with a row for each group and, unless flat, a column for each bin. Unknown is NaN."""
+
+    layered: Layered
+    index: GroupIndex
+    cuts: Ints
+    flat: bool = False
+
+    @cached_property
+    def counts(self) -> Ints:
+        counts = np.diff(self.cuts)
+        return counts[:, 0] if self.flat else counts
+
+    def sum(self, column: str) -> Floats:
+        if column not in self.layered.columns:
+            return np.full(self.counts.shape, np.nan)
+        return self.index.sums(self.cuts, column).reshape(self.counts.shape)
+
+    def mood(self) -> Floats:
+        return mood(self.sum("_positive"), self.sum("_negative"), self.sum("_has_mood"))
+
+    def samples(self) -> Ints:
+        """Return the middle utterance of each bin that has any, in the order of `counts.nonzero()`."""
+        middles = (self.cuts[:, :-1] + self.cuts[:, 1:] - 1) // 2
+        return self.index.rows[middles[np.diff(self.cuts) > 0]]
+
+
+def mood(positive: Floats, negative: Floats, analysed: Floats) -> Floats:
+    """Return the balance of evidence from -1 to 1: zero with none either way, NaN with nothing analysed."""
+    evidence = positive + negative
+    balance = np.divide(positive - negative, evidence, out=np.zeros(evidence.shape), where=evidence > 0)
+    return np.where(analysed > 0, balance, np.nan)
+
+
+def _matches(layered: Layered, picks: Selection) -> Bools:
+    dialogue = layered.dialogue
+    matches = np.ones(len(dialogue), bool)
+    for kind in PICK_KINDS:
+        if picked := picks.picked(kind):
+            rows, groups = layered.members(kind)
+            chosen = np.zeros(len(dialogue), bool)
+            chosen[rows[np.isin(groups, list(picked))]] = True
+            matches &= chosen
+    if picks.search.strip():
+        matches &= search_hits(dialogue, picks.search)
+    if picks.within:
+        offset = dialogue.position - dialogue.origins[dialogue.conversation]
+        matches &= (offset >= picks.within.start) & (offset < picks.within.end)
+    return matches

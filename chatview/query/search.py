@@ -1,0 +1,27 @@
+"""Finds text in utterances."""
+
+import polars as pl
+
+from chatview.model.arrays import Bools
+from chatview.model.dialogue import Dialogue
+
+
+def _pattern(search: str) -> str:
+    return "(?i)" + r"\s+".join(pl.escape_regex(word) for word in search.split())
+
+
+def search_hits(dialogue: Dialogue, search: str) -> Bools:
+    """Return whether each utterance holds the text, in any letter case."""
+    return dialogue.text.str.contains(_pattern(search)).to_numpy()
+
+
+def hit_spans(text: str, search: str) -> list[tuple[int, int]]:
+    """Return where a search matches in one text, in code points."""
+    if not search.strip():
+        return []
+    spans, place = [], 0
+    for hit in pl.Series([text]).str.extract_all(_pattern(search))[0]:
+        start = text.index(hit, place)
+        place = start + len(hit)
+        spans.append((start, place))
+    return spans

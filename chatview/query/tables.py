@@ -1,0 +1,190 @@
+"""The analysed tables, for a selection."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from chatview.errors import UsageError
+from chatview.model.arrays import Floats, Ints
+from chatview.model.selection import PickKind, Selection
+from chatview.query.analysis import Analysis
+from chatview.query.links import speaker_links
+from chatview.query.listing import as_times, listing, named
+from chatview.query.scope import Tally
+from chatview.text.tokens import Kind, tokens_of, word_counts
+
+STYLES = ("strong", "weak", "cooperative", "conflict")
+
+
+def _present(analysis: Analysis, selection: Selection, kind: PickKind) -> tuple[Ints, Tally]:
+    """Return the groups that the selection holds, largest first, and their figures."""
+    scope = analysis.scope(selection)
+    counts = scope.counts(kind, selection.interval)
+    groups = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    return groups, scope.total(kind, groups, selection.interval)
+
+
+def _count(values: Floats) -> pl.Series:
+    return pl.Series(values).fill_nan(None).cast(pl.Int64)
+
+
+def _figure(values: Floats) -> pl.Series:
+    return pl.Series(values).fill_nan(None).round(4)
+
+
+def _utterances(analysis: Analysis, selection: Selection) -> pl.DataFrame:
+    return listing(analysis.dialogue, analysis.rows(selection), analysis.columns)
+
+
+def _speakers(analysis: Analysis, selection: Selection) -> pl.DataFrame:
+    speakers, tally = _present(analysis, selection, "speakers")
+    words = tally.sum("words")
+    some_words = np.where(words > 0, words, np.nan)
+    return pl.DataFrame(
+        {
+            "speaker": pl.Series([*analysis.dialogue.speakers, None], dtype=pl.String).gather(speakers),
+            "utterances": tally.counts,
+            "words": _count(words),
+            "questions": _count(tally.sum("question")),
+            "answers": _count(tally.sum("answer")),
+            "unsolicited": _count(tally.sum("_unsolicited")),
+            "sentiment_score": _figure(tally.mood()),
+            **{style: _figure(tally.sum(f"_{style}") / some_words) for style in STYLES},
+        }
+    )
+
+
+def _topics(analysis: Analysis, selection: Selection) -> pl.DataFrame:
+    assert analysis.topics
+    topics, tally = _present(analysis, selection, "topics")
+    rows = analysis.rows(selection)
+    firsts = rows[np.unique(analysis.topics.segment[rows], return_index=True)[1]]
+    return pl.DataFrame(
+        {
+            "topic": topics,
+            "label": named(analysis.topics.labels, topics),
+            "segments": np.bincount(analysis.topics.topic[firsts])[topics],
+            "utterances": tally.counts,
+            "sentiment_score": _figure(tally.mood()),
+        }
+    )
+
+
+def _selected_mentions(analysis: Analysis, selection: Selection) -> pl.DataFrame:
+    assert analysis.mentions
+    found = analysis.mentions.mentions
+    rows = found["utterance"].to_numpy()
+    low, high = analysis.dialogue.row_range(selection.interval)
+    return found.filter(analysis.scope(selection).matches[rows] & (rows >= low) & (rows < high))
+
+
+def _mentions(analysis: Analysis, selection: Selection) -> pl.DataFrame:
+    assert analysis.mentions
+    found = _selected_mentions(analysis, selection)
+    entities = analysis.mentions.entities[found["entity"]]
+    texts = analysis.dialogue.text.gather(found["utterance"])
+    return found.select(
+        "utterance",
+        "start_char",
+        "end_char",
+        text=pl.lit(texts).str.slice(pl.col("start_char"), pl.col("end_char") - pl.col("start_char")),
+        type=entities["type"].cast(pl.String),
+        entity=entities["name"],
+    )
+
+
+def _entities(analysis: Analysis, selection: Selection) -> pl.DataFrame:
+    assert analysis.mentions
+    found = _selected_mentions(analysis, selection)
+    counted = (
+        found.with_columns(speaker=analysis.dialogue.utterances["speaker"].gather(found["utterance"]))
+        .group_by("entity")
+        .agg(mentions=pl.len(), speakers=pl.col("speaker").drop_nulls().n_unique())
+        .sort("mentions", "entity", descending=[True, False])
+    )
+    entities = analysis.mentions.entities[counted["entity"]]
+    return counted.with_columns(entity=entities["name"], type=entities["type"].cast(pl.String)).select(
+        "entity", "type", "mentions", "speakers"
+    )
+
+
+def _links(analysis: Analysis, selection: Selection) -> pl.DataFrame:
+    links = speaker_links(analysis, analysis.rows(selection))
+    ends = {end: named(analysis.dialogue.speakers, links[end]) for end in ("source", "target")}
+    return links.with_columns(pl.col("sentiment_score").round(4), **ends)
+
+
+def _conversations(analysis: Analysis, selection: Selection) -> pl.DataFrame:
+    dialogue, rows = analysis.dialogue, analysis.rows(selection)
+    found = (
+        dialogue.utterances.with_columns(words=dialogue.derived(word_counts))[rows]
+        .group_by("conversation", maintain_order=True)
+        .agg(
+            pl.col("start").min(),
+            pl.col("zoned").first(),
+            pl.col("words").cast(pl.Int64).sum(),
+            end=pl.max_horizontal("start", "end").max(),
+            utterances=pl.len(),
+            speakers=pl.col("speaker").drop_nulls().n_unique(),
+        )
+        .join(_entropies(analysis, rows), on="conversation", how="left", maintain_order="left")
+    )
+    minutes = (pl.col("end") - pl.col("start")) / 60_000
+    return found.select(
+        named(dialogue.conversations, found["conversation"]).alias("conversation"),
+        *(as_times(dialogue, found[name], found["zoned"]).alias(name) for name in ("start", "end")),
+        "utterances",
+        "speakers",
+        "words",
+        pl.when(minutes > 0).then(pl.col("words") / minutes).round(4).alias("words_per_minute"),
+        pl.col("entropy").round(4),
+    )
+
+
+def _entropies(analysis: Analysis, rows: Ints) -> pl.DataFrame:
+    """Return the entropy, in bits, of each conversation's lower-cased words among these utterances."""
+    tokens = analysis.dialogue.derived(tokens_of)
+    chosen = np.zeros(len(analysis.dialogue), bool)
+    chosen[rows] = True
+    kept = chosen[tokens.utterance] & (tokens.term_kinds <= Kind.NUMBER)[tokens.term_ids]
+    words = {
+        "conversation": analysis.dialogue.conversation[tokens.utterance[kept]],
+        "term": tokens.term_ids[kept],
+    }
+    counts = pl.DataFrame(words).group_by("conversation", "term").len()
+    return counts.group_by("conversation").agg(entropy=pl.col("len").cast(pl.Float64).entropy(base=2).abs())
+
+
+@dataclass(frozen=True)
+class Table:
+    build: Callable[[Analysis, Selection], pl.DataFrame]
+    uses: tuple[str, ...] | None
+    """The analysers whose results it shows; None for all."""
+    requires: str | None = None
+    """The one that it cannot do without."""
+
+
+TABLES = {
+    "utterances": Table(_utterances, None),
+    "speakers": Table(_speakers, ("participation", "sentiment", "replies")),
+    "topics": Table(_topics, ("topics", "sentiment"), "topics"),
+    "mentions": Table(_mentions, ("entities",), "entities"),
+    "entities": Table(_entities, ("entities",), "entities"),
+    "links": Table(_links, ("replies", "sentiment"), "replies"),
+    "conversations": Table(_conversations, ()),
+}
+
+
+def find_table(name: str) -> Table:
+    if name not in TABLES:
+        raise UsageError(f"There is no table called {name!r}.", f"Choose one of: {', '.join(TABLES)}.")
+    return TABLES[name]
+
+
+def table(name: str, analysis: Analysis, selection: Selection) -> pl.DataFrame:
+    found = find_table(name)
+    if found.requires:
+        analysis.require(found.requires, f"The {name} table")
+    return found.build(analysis, selection)

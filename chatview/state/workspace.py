@@ -1,0 +1,197 @@
+"""An open dialogue: its analysis as it arrives, the selection, and what is pointed at."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import Flag, auto
+
+from chatview.engine.registry import Plan
+from chatview.engine.run import Job, Run
+from chatview.model.arrays import Ints
+from chatview.model.axis import Interval
+from chatview.model.dialogue import Dialogue
+from chatview.model.layers import Layer, TopicLayer
+from chatview.model.selection import Selection
+from chatview.query.analysis import Analysis
+from chatview.state.history import History
+from chatview.store.cache import Cache
+
+
+class Change(Flag):
+    SELECTION = auto()
+    ANALYSIS = auto()
+    PROGRESS = auto()
+    POINTER = auto()
+    """Another utterance is under the pointer."""
+    REVEAL = auto()
+    """The transcript should scroll to `current`."""
+    EXCERPT = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    """Utterances that the transcript shows for a moment, such as those behind an edge. It filters nothing."""
+
+    title: str
+    rows: Ints
+
+
+@dataclass(frozen=True)
+class _Step:
+    """A selection, with the topics that its topic numbers refer to."""
+
+    selection: Selection
+    topic_level: int | None = None
+
+
+class Workspace:
+    def __init__(self, analysis: Analysis, plan: Plan | None = None, cache: Cache | None = None) -> None:
+        """Start from the layers that `plan` has already produced, if any."""
+        self.analysis = analysis
+        self.cache = cache
+        self.plan = plan or Plan(only=tuple(analysis.layers))
+        self.jobs = {name: Job(1.0, layer) for name, layer in analysis.layers.items()}
+        """Each analyser that is switched on."""
+        self.excerpt: Excerpt | None = None
+        self.pointed: int | None = None
+        self.current: int | None = None
+        """The utterance last jumped to."""
+        self._history = History(_Step(Selection()))
+        self._listeners: list[Callable[[Change], None]] = []
+        self._label_words: int | None = None
+        self._run: Run | None = None
+
+    def listen(self, listener: Callable[[Change], None]) -> None:
+        self._listeners.append(listener)
+
+    def _announce(self, change: Change) -> None:
+        for listener in self._listeners:
+            listener(change)
+
+    @property
+    def dialogue(self) -> Dialogue:
+        return self.analysis.dialogue
+
+    # The selection
+
+    @property
+    def selection(self) -> Selection:
+        return self._history.current.selection
+
+    @property
+    def interval(self) -> Interval:
+        return self.selection.interval or self.dialogue.extent
+
+    @property
+    def can_undo(self) -> bool:
+        return self._history.can_undo
+
+    @property
+    def can_redo(self) -> bool:
+        return self._history.can_redo
+
+    def select(self, selection: Selection, gesture: object = None) -> None:
+        """Change the selection. Changes in a row that name the same gesture are one step to undo."""
+        if selection.interval == self.dialogue.extent:
+            selection = selection.over(None)
+        if selection != self.selection:
+            self._history.record(replace(self._history.current, selection=selection), gesture)
+            self._selected()
+
+    def select_interval(self, interval: Interval | None, gesture: object = None) -> None:
+        self.select(self.selection.over(interval), gesture)
+
+    def undo(self) -> None:
+        self._history.undo()
+        self._selected()
+
+    def redo(self) -> None:
+        self._history.redo()
+        self._selected()
+
+    def _selected(self) -> None:
+        self.excerpt = self.pointed = None
+        self._announce(Change.SELECTION | self._rebuild())
+
+    # Pointing
+
+    def point_at(self, row: int | None) -> None:
+        if row != self.pointed:
+            self.pointed = row
+            self._announce(Change.POINTER)
+
+    def reveal(self, row: int) -> None:
+        self.current = row
+        self._announce(Change.REVEAL)
+
+    def show_excerpt(self, excerpt: Excerpt | None) -> None:
+        self.excerpt = excerpt
+        self._announce(Change.EXCERPT)
+
+    # Topics' level and labels, which need no new analysis
+
+    def set_topic_level(self, level: int, gesture: object = None) -> None:
+        """Show coarser or finer topics. Picked topics are dropped, since they belong to their level."""
+        self._history.record(_Step(self.selection.without("topics"), level), gesture)
+        self._selected()
+
+    def set_label_words(self, count: int) -> None:
+        self._label_words = count
+        self._announce(self._rebuild())
+
+    # Analysis
+
+    @property
+    def working(self) -> bool:
+        return any(job.working for job in self.jobs.values())
+
+    def analyse(self, plan: Plan) -> None:
+        """Follow a plan, keeping the layers that it leaves unchanged. Call `poll` until none is working."""
+        analysers = {analyser.name: analyser for analyser in plan.analysers()}
+        self.cancel()
+        kept = {
+            name: job
+            for name, job in self.jobs.items()
+            if job.layer and name in analysers and analysers[name] == self.plan.configured(name)
+        }
+        self.plan = plan
+        if any(job.layer and name not in kept for name, job in self.jobs.items()):
+            # The numbers of topics and entities mean nothing in another analysis.
+            self._history = History(_Step(self.selection.without("topics").without("entities")))
+            self._label_words = self.excerpt = None
+        self.jobs = {name: kept.get(name, Job()) for name in analysers}
+        self._run = Run(
+            self.dialogue, [analysers[name] for name in analysers if name not in kept], self.cache
+        )
+        self._announce(Change.SELECTION | Change.PROGRESS | self._rebuild())
+
+    def poll(self) -> None:
+        """Take in whatever the analysers have finished."""
+        if self._run and (jobs := self.jobs | self._run.jobs) != self.jobs:
+            self.jobs = jobs
+            self._announce(Change.PROGRESS | self._rebuild())
+
+    def cancel(self, wait_s: float = 0) -> None:
+        if self._run:
+            self._run.cancel()
+            self._run.wait(wait_s)
+            self.poll()
+
+    def _rebuild(self) -> Change:
+        """Bring the analysis into line with the finished jobs and the chosen topic level."""
+        layers = {name: self._as_shown(name, job.layer) for name, job in self.jobs.items() if job.layer}
+        if layers == self.analysis.layers:
+            return Change(0)
+        self.analysis = Analysis(self.dialogue, layers)
+        return Change.ANALYSIS
+
+    def _as_shown(self, name: str, layer: Layer) -> Layer:
+        if not isinstance(layer, TopicLayer):
+            return layer
+        level = self._history.current.topic_level
+        wanted = layer.level if level is None else level, self._label_words or layer.label_words
+        shown = self.analysis.layers.get(name)
+        if isinstance(shown, TopicLayer) and shown.levels is layer.levels:
+            layer = shown
+        if wanted == (layer.level, layer.label_words):
+            return layer
+        return replace(layer, level=wanted[0], label_words=wanted[1])

@@ -1,0 +1,86 @@
+"""Keeps analysers' results between runs. A cache that is damaged or cannot be written only costs time."""
+
+import hashlib
+import os
+from contextlib import suppress
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import get_args
+
+import platformdirs
+import polars as pl
+
+from chatview.errors import WriteError
+from chatview.model.analyser import Analyser
+from chatview.model.dialogue import Dialogue
+from chatview.model.layers import Layer
+from chatview.store.bundle import DAMAGE, read_bundle, write_bundle
+from chatview.version import __version__
+
+FORMAT_VERSION = 1
+LIMIT_BYTES = 2 * 2**30
+_SUFFIX = ".chatview-cache"
+_LAYER_TYPES = {kind.__name__: kind for kind in get_args(Layer)}
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def content_key(dialogue: Dialogue) -> str:
+    """Return a key for all that an analyser may depend on, wherever the file lies."""
+    rows = dialogue.utterances.drop("source", "line").hash_rows().to_numpy()
+    content = hashlib.sha256(rows.tobytes() + dialogue.position.tobytes()).hexdigest()
+    # Polars promises the same row hashes only within one version.
+    return _digest(content, dialogue.axis.kind, dialogue.speakers, dialogue.conversations, pl.__version__)
+
+
+def layer_key(dialogue: Dialogue, analyser: Analyser) -> str:
+    files = [Path(getattr(analyser, f.name)) for f in fields(analyser) if f.metadata.get("file")]
+    contents = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files if path.is_file()]
+    origin = (FORMAT_VERSION, __version__, type(analyser).__module__, analyser.version)
+    return _digest(dialogue.derived(content_key), origin, analyser, contents)
+
+
+@dataclass(frozen=True)
+class Cache:
+    folder: Path
+    limit_bytes: int = LIMIT_BYTES
+
+    @staticmethod
+    def default() -> "Cache":
+        return Cache(Path(os.environ.get("CHATVIEW_CACHE_DIR") or platformdirs.user_cache_dir("chatview")))
+
+    def load(self, key: str) -> Layer | None:
+        path = self.folder / (key + _SUFFIX)
+        try:
+            content = read_bundle(path)
+            layer: Layer = _LAYER_TYPES[content.pop("type")](**content)
+        except (*DAMAGE, TypeError):
+            return None
+        with suppress(OSError):
+            os.utime(path)
+        return layer
+
+    def save(self, key: str, layer: Layer) -> None:
+        content = {field.name: getattr(layer, field.name) for field in fields(layer)}
+        with suppress(OSError, WriteError):
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_bundle(self.folder / (key + _SUFFIX), {"type": type(layer).__name__, **content})
+            self.trim(self.limit_bytes)
+
+    def trim(self, limit_bytes: int) -> int:
+        """Drop the entries used longest ago until the rest fit. Returns the bytes freed."""
+        entries = []
+        for path in self.folder.glob("*" + _SUFFIX):
+            with suppress(OSError):  # Another instance may be trimming too.
+                status = path.stat()
+                entries.append((status.st_mtime, status.st_size, path))
+        kept = freed = 0
+        for _, size, path in sorted(entries, reverse=True):
+            kept += size
+            if kept > limit_bytes:
+                with suppress(OSError):
+                    path.unlink()
+                    freed += size
+        return freed
