@@ -1,0 +1,3 @@
+from chatview.analysers.participation.analyser import Participation
+
+__all__ = ["Participation"]

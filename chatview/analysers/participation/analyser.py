@@ -1,0 +1,51 @@
+"""How people take part, as in section 2.5 of the ChAT paper (2006)."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+import polars as pl
+
+from chatview.analysers.participation.questions import find_questions
+from chatview.model.analyser import Progress, setting
+from chatview.model.dialogue import Dialogue
+from chatview.model.layers import UtteranceLayer
+from chatview.text.lexicons import Lexicon, read_inquirer, shipped_list
+from chatview.text.tokens import tokens_of, word_counts
+
+_INQUIRER_COLUMNS = {"strong": "Strong", "weak": "Weak", "cooperative": "PowCoop", "conflict": "PowCon"}
+
+
+@dataclass(frozen=True)
+class Participation:
+    """Count words, questions, and strong, weak, cooperative and conflict words.
+
+    The four default lists are English, model-written and not validated against people's judgements.
+    """
+
+    name: ClassVar[str] = "participation"
+    version: ClassVar[int] = 1
+    needs: ClassVar = (tokens_of,)
+
+    lexicon: str = setting(
+        "", "A General Inquirer CSV, whose Strong, Weak, PowCoop and PowCon replace our lists.", file=True
+    )
+
+    def analyse(self, dialogue: Dialogue, progress: Progress) -> UtteranceLayer:
+        lexicons = self._lexicons()
+        tokens = dialogue.derived(tokens_of)
+        columns = {"words": word_counts(dialogue), "question": find_questions(tokens)}
+        for done, (category, lexicon) in enumerate(zip(_INQUIRER_COLUMNS, lexicons, strict=True), 1):
+            rows = tokens.utterance[lexicon.find(tokens)[0].first]
+            columns[f"_{category}"] = np.bincount(rows, minlength=len(dialogue)).astype(np.int32)
+            progress(done / len(lexicons))
+        return UtteranceLayer(pl.DataFrame(columns))
+
+    def _lexicons(self) -> list[Lexicon]:
+        if self.lexicon:
+            return read_inquirer(Path(self.lexicon), list(_INQUIRER_COLUMNS.values()))
+        return [
+            Lexicon({entry.removeprefix("-"): float(entry[0] != "-") for entry in shipped_list(category)})
+            for category in _INQUIRER_COLUMNS
+        ]

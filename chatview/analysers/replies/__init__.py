@@ -1,0 +1,3 @@
+from chatview.analysers.replies.analyser import Replies
+
+__all__ = ["Replies"]

@@ -1,0 +1,3 @@
+from chatview.analysers.sentiment.analyser import Sentiment
+
+__all__ = ["Sentiment"]

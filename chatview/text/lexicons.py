@@ -1,0 +1,227 @@
+"""Weighted words and phrases: the lists we ship, and the files that users bring."""
+
+import csv
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from chatview.data_files import data_path
+from chatview.errors import ReadError
+from chatview.model.arrays import Floats
+from chatview.text.decoding import decode
+from chatview.text.matching import Matches, find_phrases
+from chatview.text.tokens import Kind, Tokens
+
+MAX_BYTES = 50_000_000
+_SEPARATORS = "\t;,|"
+_HEAD_LINES = 50
+_LABELS = {
+    **dict.fromkeys("positive positiv pos posemo tone_pos +".split(), 1.0),
+    **dict.fromkeys("negative negativ neg negemo tone_neg -".split(), -1.0),
+    **dict.fromkeys("neutral neu both".split(), 0.0),
+}
+_LIWC_SIGNS = {"posemo": 1, "tone_pos": 1, "emo_pos": 1, "positive": 1}
+_LIWC_SIGNS |= {"negemo": -1, "tone_neg": -1, "emo_neg": -1, "negative": -1}
+_NUMBER = re.compile(r"[+-]?(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?")
+_LIST_HINT = "Give one word a line with a number or a label, such as `good,2` or `bad,negative`."
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    weights: Mapping[str, float]
+    """By lower-case word or phrase. A final `*` stands for any ending, and a zero makes an exception."""
+
+    def find(self, tokens: Tokens) -> tuple[Matches, Floats]:
+        """Return where entries occur, and their weights. An exact entry beats a stem, a long stem a short."""
+        weights = self._spelt_out(tokens) | {k: v for k, v in self.weights.items() if not _is_stem(k)}
+        matches = find_phrases(tokens, pl.Series(list(weights), dtype=pl.String))
+        found = np.array(list(weights.values()), np.float32)[matches.phrase]
+        return matches.only(found != 0), found[found != 0]
+
+    def _spelt_out(self, tokens: Tokens) -> dict[str, float]:
+        stems = sorted(filter(_is_stem, self.weights), key=len)
+        if not stems:
+            return {}
+        terms = tokens.terms.filter(np.isin(tokens.term_kinds, (Kind.WORD, Kind.EMOJI))).sort().to_list()
+        spelt = {}
+        for entry in stems:
+            before, space, stem = entry[:-1].rpartition(" ")
+            for term in terms[bisect_left(terms, stem) : bisect_left(terms, stem + "\U0010ffff")]:
+                spelt[before + space + term] = self.weights[entry]
+        return spelt
+
+
+def _is_stem(entry: str) -> bool:
+    return bool(re.search(r"[^\s*:;=(-]\*$", entry))
+
+
+def shipped_list(name: str) -> list[str]:
+    """Return the entries of `resources/lexicons/NAME.txt`, which commas or line breaks separate."""
+    text = data_path("resources", "lexicons", f"{name}.txt").read_text(encoding="utf-8")
+    return [entry.strip() for entry in re.split("[,\n]", text) if entry.strip()]
+
+
+def read_sentiment_lexicon(path: Path) -> Lexicon:
+    """Read a General Inquirer table, a LIWC dictionary or a word list, told apart by their content."""
+    lines = _read_lines(path)
+    if sum(line.strip(_SEPARATORS + " ") == "%" for line in lines) >= 2:
+        weights = _liwc(path, lines)
+    elif table := _inquirer_table(lines, ("Positiv", "Negativ")):
+        weights = {word: float(positive - negative) for word, (positive, negative) in table.items()}
+    else:
+        weights = _word_list(path, lines)
+    if not any(weights.values()):
+        raise ReadError(f"{path.name} holds no positive or negative word.", _LIST_HINT)
+    return Lexicon(weights)
+
+
+def read_inquirer(path: Path, categories: Sequence[str]) -> list[Lexicon]:
+    """Read these categories of a General Inquirer table, one lexicon each."""
+    table = _inquirer_table(_read_lines(path), categories)
+    if not table:
+        raise ReadError(
+            f"{path.name} is not a General Inquirer table with the columns Entry, {', '.join(categories)}.",
+            "Save the General Inquirer spreadsheet as CSV, with its header row and those columns.",
+        )
+    return [Lexicon({word: 1.0 for word, tags in table.items() if tags[n]}) for n in range(len(categories))]
+
+
+def _read_lines(path: Path) -> list[str]:
+    try:
+        with path.expanduser().open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise ReadError(
+            f"The lexicon {path} cannot be opened: {error.strerror}.", "Check the path."
+        ) from error
+    if len(data) > MAX_BYTES:
+        raise ReadError(f"{path.name} is over {MAX_BYTES // 10**6} MB, too large for a lexicon.", _LIST_HINT)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise ReadError(f"{path.name} is a spreadsheet or an archive, not text.", "Save the lexicon as CSV.")
+    text = decode(data)[0].lower().replace("’", "'").replace("−", "-")
+    return re.split(r"\r\n?|\n", text)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    """Split one line, so that a stray quote cannot swallow the lines after it."""
+    if separator == " ":
+        return line.rsplit(maxsplit=1)
+    quoted = '"' in line and len(line) < csv.field_size_limit()
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True)) if quoted else None
+    return [cell.strip() for cell in cells or line.split(separator)]
+
+
+def _inquirer_table(lines: list[str], categories: Sequence[str]) -> dict[str, list[bool]]:
+    """Return each word's membership of the categories, or nothing if no header names them all.
+
+    Of the senses `WORD#1`, `WORD#2`, the one with the highest stated share counts, else the first.
+    """
+    names = [name.lower() for name in categories]
+    headers = (
+        (number, separator, header)
+        for number, line in enumerate(lines[:_HEAD_LINES])
+        for separator in _SEPARATORS
+        if set(names) <= set(header := _cells(line, separator))
+    )
+    number, separator, header = next(headers, (len(lines), "", names))
+    entry = header.index("entry") if "entry" in header else 0
+    columns = [header.index(name) for name in names]
+    senses: dict[str, tuple[int, list[bool]]] = {}
+    for line in lines[number + 1 :]:
+        row = _cells(line, separator) + [""] * len(header)
+        word = re.sub(r"#\d+$", "", row[entry])
+        stated = re.search(r"\|\s*(\d{1,3})%", line)
+        share = int(stated[1]) if stated else 0
+        if word and (word not in senses or share > senses[word][0]):
+            senses[word] = share, [row[column] not in ("", "0", "false", "na", "nan") for column in columns]
+    roots = {word: tags for word, (_, tags) in senses.items()}
+    return {form: tags for word, tags in roots.items() for form in _inflections(word)} | roots
+
+
+def _inflections(root: str) -> Iterator[str]:
+    """Yield regular English forms, since the General Inquirer lists roots."""
+    if len(root) < 4:
+        return
+    if re.search("[^aeiou]y$", root):
+        yield from (root[:-1] + "ies", root[:-1] + "ied", root + "ing")
+        return
+    yield root + ("es" if root.endswith(("s", "x", "ch", "sh")) else "s")
+    doubles = re.fullmatch("[^aeiou]+[aeiou][bdgmnpt]", root)
+    stem = root + root[-1] if doubles else root.removesuffix("e")
+    yield from (stem + "ed", stem + "ing")
+
+
+def _liwc(path: Path, lines: list[str]) -> dict[str, float]:
+    """Read numbered categories between two `%` lines, then entries with their categories' numbers.
+
+    Rules that depend on a neighbouring word, such as `(02 134)126/464` or `(i) like*`, are left out.
+    """
+    start, end, *_ = (n for n, line in enumerate(lines) if line.strip(_SEPARATORS + " ") == "%")
+    legend = [found for line in lines[start:end] if (found := re.match(r"\s*(\d{1,9})\W+(\w+)", line))]
+    signs = {int(found[1]): _LIWC_SIGNS[found[2]] for found in legend if found[2] in _LIWC_SIGNS}
+    if not signs:
+        raise ReadError(
+            f"{path.name} is a LIWC dictionary with no category for positive or negative words.",
+            "Name them posemo and negemo, or tone_pos and tone_neg.",
+        )
+    weights = {}
+    for line in lines[end + 1 :]:
+        entry, *numbers = re.split(r"[\s,;]+(?=[\d<(])", re.sub(r"\([\d ]+\)", "()", line.strip()))
+        if entry and not re.match(r"\(.*\)", entry):
+            plain = (number.strip(",;") for number in numbers)
+            weights[entry] = float(sum({signs.get(int(n), 0) for n in plain if re.fullmatch(r"\d{1,9}", n)}))
+    return weights
+
+
+def _weight(cell: str) -> float | None:
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else _LABELS.get(cell)
+
+
+def _entry(row: list[str], word: int, value: int) -> tuple[str, float] | None:
+    weight = _weight(row[value]) if len(row) > max(word, value) and row[word] else None
+    return None if weight is None else (" ".join(row[word].split()), weight)
+
+
+def _layout(lines: list[str]) -> tuple[str, int, int]:
+    """Return the separator, word column and value column that explain the most lines."""
+    sample = lines[:: len(lines) // 200 + 1]
+
+    def merit(separator: str, word: int, value: int) -> tuple[int, bool]:
+        entries = [entry for line in sample if (entry := _entry(_cells(line, separator), word, value))]
+        words = {text for text, _ in entries if not _NUMBER.fullmatch(text)}
+        # Row numbers and counts are numbers too, but only a sentiment column goes below zero.
+        return len(words), any(weight < 0 for _, weight in entries)
+
+    layouts = [(mark, *columns) for mark in _SEPARATORS + ":= " for columns in permutations(range(5), 2)]
+    return max(layouts, key=lambda layout: merit(*layout))
+
+
+def _word_list(path: Path, lines: list[str]) -> dict[str, float]:
+    filled = {n: line for n, line in enumerate(lines, 1) if line.strip(_SEPARATORS + ' "')}
+    separator, word, value = _layout(list(filled.values()))
+    weights: dict[str, float] = {}
+    for number, line in filled.items():
+        row = _cells(line, separator)
+        if re.match(r"#\s|#$|//", line):
+            continue
+        if entry := _entry(row, word, value):
+            weights[entry[0]] = entry[1]
+        elif weights and not line.startswith("#"):
+            raise ReadError(f"Line {number} of {path.name} has no word with a number or a label.", _LIST_HINT)
+    if not weights:
+        raise ReadError(
+            f"{path.name} is not a General Inquirer table, a LIWC dictionary or a list of rated words.",
+            _LIST_HINT,
+        )
+    if len(weights) >= 20 and min(weights.values()) >= 0 and len(set(weights.values())) > 1:
+        raise ReadError(
+            f"No word in {path.name} is rated below zero, so the neutral point of its scale is unknown.",
+            "Shift the ratings so that negative words are below zero, or label them positive and negative.",
+        )
+    return weights
