@@ -1,0 +1,126 @@
+"""A thinned graph in pixels: where its nodes, curves and labels lie, and what is under the pointer."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from chatview.gui.graph.labels import Label, place_labels
+from chatview.model.arrays import Floats, Ints
+from chatview.query.graphs import Graph
+from chatview.query.graphs.layout import edge_ends
+
+_STEPS = np.linspace(0, 1, 17)[:, None]
+_BEZIER = np.array([1, 3, 3, 1]) * _STEPS ** np.arange(4) * (1 - _STEPS) ** np.arange(3, -1, -1)
+_REACH_PX = 5
+
+
+class Part(NamedTuple):
+    """A node, or with a target the edge to it, by id."""
+
+    source: str
+    target: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    graph: Graph
+    centres: Floats
+    area: QRectF
+
+    @cached_property
+    def nodes(self) -> list[dict[str, Any]]:
+        return self.graph.nodes.to_dicts()
+
+    @cached_property
+    def edges(self) -> list[dict[str, Any]]:
+        return self.graph.edges.to_dicts()
+
+    @cached_property
+    def ends(self) -> Ints:
+        return edge_ends(self.graph)
+
+    @property
+    def in_columns(self) -> bool:
+        return not self.graph.directed and self.graph.centre is None
+
+    @cached_property
+    def radii(self) -> Floats:
+        """Area follows the count, within each kind. Round a centre, size tells the ring."""
+        nodes = self.graph.nodes
+        room = np.sqrt(self.area.width() * self.area.height() / max(1, nodes.height))
+        if self.graph.centre:
+            return np.array([21.0, 14, 9])[nodes["ring"].to_numpy()] * np.clip(room / 170, 0.6, 1)
+        counts, kinds = nodes["count"].to_numpy(), nodes["kind"].to_numpy()
+        most = {kind: max(1, counts[kinds == kind].max()) for kind in set(kinds)}
+        largest = 9 if self.in_columns else np.clip(room / 6, 9, 26)
+        radii: Floats = 3.5 + (largest - 3.5) * np.sqrt(counts / np.array([most[kind] for kind in kinds]))
+        return radii
+
+    @cached_property
+    def strengths(self) -> Floats:
+        """Each edge's weight as a share of the heaviest of its kind."""
+        most: dict[str, int] = {}
+        for edge in self.edges:
+            most[edge["kind"]] = max(most.get(edge["kind"], 3), edge["weight"])
+        return np.array([edge["weight"] / most[edge["kind"]] for edge in self.edges])
+
+    @cached_property
+    def curves(self) -> Floats:
+        """Four Bézier points for each edge. Arrows bow to one side, so that a pair of them stays apart."""
+        start, end = self.centres[self.ends[:, 0]], self.centres[self.ends[:, 1]]
+        along = end - start
+        if not self.graph.directed:
+            lead = along * [0.5, 0] if self.in_columns else along / 3
+            return np.stack([start, start + lead, end - lead, end], axis=1)
+        length = np.linalg.norm(along, axis=1, keepdims=True) + 1e-6
+        bow = along[:, ::-1] * [1, -1] * np.minimum(0.16, 34 / length)
+        one, two = start + along / 3 + bow, end - along / 3 + bow
+        rims = [
+            centre + (towards - centre) * (self.radii[rows, None] + 3) / np.hypot(length / 3, 1).clip(12)
+            for centre, towards, rows in ((start, one, self.ends[:, 0]), (end, two, self.ends[:, 1]))
+        ]
+        return np.stack([rims[0], one, two, rims[1]], axis=1)
+
+    @cached_property
+    def labels(self) -> dict[int, Label]:
+        return place_labels(self.nodes, self.centres, self.radii, self._label_sides(), self.area)
+
+    def _label_sides(self) -> Floats:
+        """Point each label away from its node's edges."""
+        if self.in_columns:
+            sides = {"entity": (-1, 0), "speaker": (0, -1)}
+            return np.array([sides.get(node["kind"], (1, 0)) for node in self.nodes], float)
+        away = np.tile([0.0, 0.01], (len(self.nodes), 1))
+        along = self.centres[self.ends[:, 1]] - self.centres[self.ends[:, 0]]
+        along /= np.linalg.norm(along, axis=1, keepdims=True) + 1e-6
+        np.add.at(away, self.ends[:, 0], -along)
+        np.add.at(away, self.ends[:, 1], along)
+        if self.graph.centre:
+            # The inner nodes have edges both ways, so the free side is across them.
+            inner = np.bincount(self.ends.ravel(), minlength=len(away)) > 1
+            inner &= self.graph.nodes["ring"].to_numpy() == 1
+            outward = (self.centres - self.centres[0])[inner]
+            upright = np.abs(outward[:, 1:]) > 1.2 * np.abs(outward[:, :1])
+            away[inner] = np.where(upright, np.copysign([1, 0], outward + 1), np.copysign([0, 1], -outward))
+            away[0] = 0, 1
+        return away
+
+    def part_at(self, point: QPointF) -> Part | None:
+        at = np.array([point.x(), point.y()])
+        gaps = np.linalg.norm(self.centres - at, axis=1) - self.radii
+        if len(gaps) and gaps.min() < _REACH_PX:
+            return Part(self.nodes[gaps.argmin()]["id"])
+        for row, label in self.labels.items():
+            if label.box.contains(point):
+                return Part(self.nodes[row]["id"])
+        if not self.edges:
+            return None
+        points = _BEZIER @ self.curves
+        steps, offsets = np.diff(points, axis=1), at - points[:, :-1]
+        along = ((offsets * steps).sum(axis=2) / ((steps**2).sum(axis=2) + 1e-9)).clip(0, 1)
+        gaps = np.linalg.norm(offsets - along[..., None] * steps, axis=2).min(axis=1)
+        edge = self.edges[gaps.argmin()]
+        return Part(edge["source"], edge["target"]) if gaps.min() < _REACH_PX else None

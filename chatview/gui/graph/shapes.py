@@ -1,0 +1,53 @@
+"""The shape and colour of each kind of node."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
+
+from chatview.gui import theme
+
+_HUES = {"speaker": 0, "entity": 2, "topic": 1, "conversation": 4}
+_POLYGONS = {"entity": (4, 1.25), "conversation": (6, 1.1)}
+"""Corners, and how far they reach for the shape to look as large as a circle."""
+
+
+def kind_colour(kind: str, opacity: float = 1.0) -> QColor:
+    return theme.colour(theme.current().hue(_HUES[kind]), opacity)
+
+
+def draw_shape(painter: QPainter, kind: str, centre: QPointF, radius: float) -> None:
+    """Draw a circle, diamond, square or hexagon with the painter's pen and brush."""
+    if kind == "speaker":
+        painter.drawEllipse(centre, radius, radius)
+    elif kind == "topic":
+        corner = QPointF(radius, radius) * 0.9
+        painter.drawRoundedRect(QRectF(centre - corner, centre + corner), radius / 3, radius / 3)
+    else:
+        corners, reach = _POLYGONS[kind]
+        angles = [math.tau * corner / corners for corner in range(corners)]
+        painter.drawPolygon(
+            QPolygonF([centre + QPointF(math.cos(a), math.sin(a)) * radius * reach for a in angles])
+        )
+
+
+def draw_mark(painter: QPainter, kind: str, centre: QPointF, radius: float, *, ringed: bool = False) -> None:
+    """Draw a node in its kind's colour. A ring marks one that several share."""
+    if ringed:
+        painter.setPen(QPen(kind_colour(kind), 1.5))
+        painter.setBrush(theme.colour(theme.current().surface))
+        draw_shape(painter, kind, centre, radius + 3.5)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(kind_colour(kind))
+    draw_shape(painter, kind, centre, radius)
+
+
+def kind_icon(kind: str) -> QIcon:
+    picture = QPixmap(32, 32)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_mark(painter, kind, QPointF(16, 16), 10)
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Selected)
+    return icon

@@ -1,0 +1,31 @@
+"""Graphs of a selection: who answers whom, and who talks about what and where."""
+
+from chatview.errors import UsageError
+from chatview.model.selection import Selection
+from chatview.query.analysis import Analysis
+from chatview.query.graphs.around import graph_around
+from chatview.query.graphs.graph import Graph, Node
+from chatview.query.graphs.participants import participant_graph
+from chatview.query.graphs.semantic import semantic_graph
+
+__all__ = ["GRAPH_KINDS", "Graph", "Node", "build_graph", "checked_kind"]
+
+GRAPH_KINDS = {"participants": ("replies",), "semantic": ("topics", "entities")}
+"""Each kind of graph, with the analysers whose results it shows."""
+
+
+def checked_kind(kind: str) -> str:
+    if kind not in GRAPH_KINDS:
+        raise UsageError(f"There is no graph called {kind!r}.", f"Choose {' or '.join(GRAPH_KINDS)}.")
+    return kind
+
+
+def build_graph(
+    analysis: Analysis, selection: Selection, kind: str = "participants", around: Node | None = None
+) -> Graph:
+    """Return the whole graph of a selection. Only a semantic graph is organised round a node."""
+    if checked_kind(kind) == "participants":
+        return participant_graph(analysis, selection)
+    return (
+        semantic_graph(analysis, selection) if around is None else graph_around(analysis, selection, around)
+    )

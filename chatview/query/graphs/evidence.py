@@ -1,0 +1,23 @@
+"""The utterances behind a node or an edge."""
+
+import numpy as np
+
+from chatview.model.arrays import Ints
+from chatview.query.graphs.graph import Graph, Node
+from chatview.query.links import contacts
+
+
+def node_utterances(graph: Graph, node: Node) -> Ints:
+    """Return the selected utterances that a speaker says, or that belong to any other node, ascending."""
+    rows, groups = graph.analysis.members(node.pick_kind)
+    return np.intersect1d(rows[groups == node.number], graph.analysis.rows(graph.selection_for(node)))
+
+
+def edge_utterances(graph: Graph, source: Node, target: Node) -> Ints:
+    """Return what `source` says in reply to, about or in `target`, ascending."""
+    if target.kind == "speaker":
+        replies = contacts(graph.analysis, node_utterances(graph, source))
+        return replies.filter("reply", target=target.number)["utterance"].to_numpy()
+    rows = node_utterances(graph, target)
+    spoken: Ints = rows[graph.analysis.dialogue.speaker[rows] == source.number]
+    return spoken

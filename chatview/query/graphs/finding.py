@@ -1,0 +1,53 @@
+"""Says in a sentence what a graph organised round one node shows."""
+
+import polars as pl
+
+from chatview.model.selection import Selection
+from chatview.query.graphs.graph import NODE_KINDS, Graph, counted
+from chatview.query.graphs.semantic import speaker_edges
+
+_NAMED = 4
+"""More people than this are counted instead of named."""
+
+
+def finding(graph: Graph) -> str:
+    if graph.centre is None:
+        return ""
+    name = graph.label(graph.centre)
+    first, second = (graph.nodes.filter(ring=ring) for ring in (1, 2))
+    if graph.centre.kind == "speaker":
+        if not first.height:
+            return f"{name} says nothing in this selection."
+        kinds = [kind for kind in NODE_KINDS if (first["kind"] == kind).any()]
+        parts = [counted(first.filter(kind=kind).height, kind, NODE_KINDS[kind]) for kind in kinds]
+        others = counted(second.height, "other person", "other people")
+        return f"{name} is joined to {_listed(parts)}, and shares a conversation with {others}."
+    people = _listed(first["label"].to_list()) if first.height <= _NAMED else f"{first.height:,} people"
+    verb = {"entity": "named", "topic": "discussed", "conversation": "spoke in"}[graph.centre.kind]
+    what = f"{verb} “{name}”" if graph.centre.kind == "topic" else f"{verb} {name}"
+    if not first.height:
+        return f"Nobody known {what} in this selection."
+    if first.height == 1:
+        return f"Only {people} {what}{'' if graph.selection == Selection() else ' in this selection'}."
+    if graph.centre.kind == "conversation":
+        return f"{people} {what}."
+    return f"{people} {what}{_meetings(graph, first['id'], second)}."
+
+
+def _meetings(graph: Graph, people: pl.Series, conversations: pl.DataFrame) -> str:
+    if shared := conversations.filter("shared").height:
+        attends = graph.edges.filter(pl.col("target").is_in(conversations.filter("shared")["id"].implode()))
+        met = attends["source"].n_unique()
+        who = "they" if met == len(people) and (met == 2 or shared == 1) else f"{met:,} of them"
+        if who != "they" and shared > 1:
+            return f"; {who} meet one or more of the others, in {shared:,} conversations"
+        return f"; {who} share {counted(shared, 'conversation')}"
+    # "Never" is a claim about the whole dialogue, whatever the interval.
+    ever = speaker_edges(graph.analysis, Selection(), "conversation")
+    if ever.filter(pl.col("source").is_in(people.implode()))["target"].is_duplicated().any():
+        return "; they share a conversation only outside this interval"
+    return ", yet never spoke to each other: they share no conversation"
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join([", ".join(names[:-1]), names[-1]]) if len(names) > 1 else "".join(names)

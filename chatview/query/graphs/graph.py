@@ -1,0 +1,72 @@
+"""A graph as two frames, and the nodes that graphs are made of."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import polars as pl
+
+from chatview.model.selection import PickKind, Selection
+from chatview.query.analysis import Analysis
+
+NODE_KINDS: dict[str, PickKind] = {
+    "speaker": "speakers",
+    "entity": "entities",
+    "topic": "topics",
+    "conversation": "conversations",
+}
+
+
+class Node(NamedTuple):
+    kind: str
+    number: int
+
+    @property
+    def id(self) -> str:
+        """The same in every graph of one analysis, whatever the selection."""
+        return f"{self.kind}:{self.number}"
+
+    @property
+    def pick_kind(self) -> PickKind:
+        return NODE_KINDS[self.kind]
+
+    @staticmethod
+    def of(node_id: str) -> "Node":
+        kind, _, number = node_id.partition(":")
+        return Node(kind, int(number))
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Nodes and edges, each strongest first within its kind.
+
+    - `nodes`: `id`, `label`, `kind`, `count` (utterances; mentions for an entity), `entity_type` and
+      `_minor` (a date, a time or a participant's name). Round a centre also `ring` (0, 1 or 2) and
+      `shared` (in ring 2 and joined to several of ring 1).
+    - `edges`: `source` (always a speaker), `target`, `kind` and `weight`. Replies also have `inferred`,
+      `mentions` and `sentiment_score`, as in the links table.
+    """
+
+    analysis: Analysis
+    selection: Selection
+    nodes: pl.DataFrame
+    edges: pl.DataFrame
+    directed: bool = False
+    centre: Node | None = None
+    company: Selection | None = None
+    """What the conversations were counted over, where that is not the selection."""
+
+    def selection_for(self, node: Node) -> Selection:
+        return self.company if self.company and node.kind == "conversation" else self.selection
+
+    def label(self, node: Node) -> str:
+        return self.analysis.names(node.pick_kind)[node.number]
+
+    def keeping(self, nodes: pl.DataFrame) -> "Graph":
+        """Return the graph with these nodes and the edges among them."""
+        kept = nodes["id"].implode()
+        edges = self.edges.filter(pl.col("source").is_in(kept), pl.col("target").is_in(kept))
+        return replace(self, nodes=nodes, edges=edges)
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
