@@ -68,4 +68,5 @@ def languages_present(tokens: Tokens) -> list[str]:
 def stop_terms(tokens: Tokens, languages: list[str]) -> Bools:
     """Return, for each term, whether it is a stop word of these languages, a filler or an empty word."""
     listed = tokens.terms_among(_empty_words().union(*(_lists()[code] for code in languages)))
-    return listed | tokens.terms.str.contains(f"{_LAUGHTER}|{_DRAWN_OUT}|{_CONTRACTION}").to_numpy()
+    shaped: Bools = tokens.terms.str.contains(f"{_LAUGHTER}|{_DRAWN_OUT}|{_CONTRACTION}").to_numpy()
+    return listed | shaped

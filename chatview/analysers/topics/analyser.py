@@ -74,4 +74,4 @@ def _leaf_tables(levels: list[Level], sequence: Sequence) -> tuple[pl.DataFrame,
 
 def _numbered_by_time(level: Level, sequence: Sequence) -> Ints:
     """Return each place's segment, numbered by first utterance although conversations interleave."""
-    return np.argsort(np.argsort(sequence.rows[level.opens]))[np.cumsum(level.opens) - 1]
+    return np.argsort(np.argsort(sequence.rows[level.opens])).take(np.cumsum(level.opens) - 1)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chatview.analysers.topics.clustering import cluster
+from chatview.analysers.topics.clustering import cluster, without_twins
 from chatview.analysers.topics.levels import DEFAULT_LEVEL, DETAIL, LEVELS, usual_count
 from chatview.analysers.topics.vectors import Sparse, rarity, summed, unit_length, with_values
 from chatview.model.arrays import Bools, Ints
@@ -61,9 +61,10 @@ def _default_topics(counts: Sparse, opens: Bools) -> Ints:
     worded = np.flatnonzero(np.diff(vectors.indptr))
     most = max(float(usual_count(np.array(len(opens)))), 1.7 * np.sqrt(len(worded)))
     found = cluster(vectors[worded], min(round(most), _MOST_TOPICS), _ALIKE)
+    found = without_twins(vectors[worded], found)
     topic = np.full(vectors.shape[0], found.max(initial=-1) + 1)
     topic[worded] = found
-    return topic[segment]
+    return topic.take(segment)
 
 
 def _split(counts: Sparse, opens: Bools, parents: Ints, total: int) -> Ints:
@@ -85,7 +86,7 @@ def _split(counts: Sparse, opens: Bools, parents: Ints, total: int) -> Ints:
         topic[parent == number] = first + part_sizes.argmax()
         topic[members] = first + found
         first += len(part_sizes)
-    return topic[segment]
+    return topic.take(segment)
 
 
 def _colours(topic: Ints, above: Level) -> Ints:

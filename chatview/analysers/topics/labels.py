@@ -25,7 +25,9 @@ class Labeller:
         self._uses = np.bincount(content.counts.indices, minlength=content.counts.shape[1])
         length = np.diff(dialogue.derived(tokens_of).offsets)[rows]
         shortest, longest = _READABLE_TOKENS
-        self._readable = np.minimum(length / shortest, 1) * longest / np.maximum(length, longest)
+        cluttered = dialogue.text.str.contains(r"\n|://").to_numpy()[rows]
+        fitting = np.minimum(length / shortest, 1) * longest / np.maximum(length, longest)
+        self._readable = fitting / (1 + cluttered)
 
     def describe(self, topic: Ints, topics: int) -> pl.DataFrame:
         """Return `topic`, `words` and `typical` for each topic, given the topic of each place."""

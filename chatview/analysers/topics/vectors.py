@@ -33,4 +33,5 @@ def unit_length(rows: Sparse) -> Sparse:
 
 def rarity(rows: Sparse) -> Floats:
     """Return each column's inverse document frequency, always above zero."""
-    return np.log((rows.shape[0] + 1) / (np.bincount(rows.indices, minlength=rows.shape[1]) + 0.5))
+    holding = np.bincount(rows.indices, minlength=rows.shape[1])
+    return np.log((int(rows.shape[0]) + 1) / (holding + 0.5))
