@@ -1,0 +1,163 @@
+"""From any table of text cells to utterances: which column is which, and what its values mean."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import polars as pl
+
+from chatview.model.assemble import EXTRA_PREFIX
+from chatview.readers.errors import ColumnsError
+from chatview.readers.source import Source
+from chatview.readers.time_columns import read_time_columns
+
+# Model-written. Each field's usual names, best first, in lower case and without spaces or punctuation.
+_USUAL_NAMES = {
+    "text": "text utterance message content body messagetext messagebody messagecontent msg transcript "
+    "transcription comment commenttext fulltext utterancetext sentence speech dialogue dialog line words said "
+    "tweet post nachricht inhalt mensaje texto texte mensagem messaggio testo bericht tekst текст сообщение",
+    "speaker": "speaker speakername author authorname sender sendername from fromname username displayname "
+    "userdisplayname screenname user participant person character who nick nickname name speakerlabel "
+    "speakerid authorid senderid userid participantid role caller talker actor sprecher absender autor "
+    "auteur locuteur expéditeur hablante remitente autore spreker автор",
+    "start": "start starttime timestamp datetime begin begintime onset ts createdat created sentat sent "
+    "createdutc timecode startedat postedat datesent messagedate messagetime starts startsec startseconds "
+    "startms starttimems timestampms timems unixtime epoch when time uhrzeit zeit zeitstempel heure hora ora "
+    "tijd seconds время",
+    "date": "date day datum fecha data дата",
+    "end": "end endtime stop stoptime offset finish endedat ends endsec endseconds endms endtimems ende fin",
+    "duration": "duration dur durations durationsec durationseconds durationms",
+    "conversation": "conversation conversationid conversationname convid dialogueid dialogid chatid chat "
+    "chatname channel channelname channelid threadid thread meeting meetingid callid call session sessionid "
+    "room roomid interview interviewid episode recording dialogue dialog",
+    "reply_to": "replyto replytoid inreplyto inreplytoid replytomessageid parentid parent responseto",
+    "id": "id messageid msgid utteranceid commentid postid uid",
+}
+_MESSAGE_FIELDS = {
+    "conversation": "conversation", "speaker": "speaker", "id": "message_id", "reply_to": "reply_to_id",
+}  # fmt: skip
+_PREVIEW_ROWS = 20
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def guess_columns(names: Iterable[str]) -> dict[str, str]:
+    """Map fields to the columns that have one of their usual names. A unit in brackets is ignored."""
+    keyed: dict[str, str] = {}
+    for name in names:
+        keyed.setdefault(_key(re.sub(r"[(\[][^()\[\]]*[)\]]\s*$", "", name)), name)
+    found = {}
+    for field, usual in _USUAL_NAMES.items():
+        if key := next((key for key in usual.split() if key in keyed), None):
+            found[field] = keyed.pop(key)
+    return found
+
+
+def header_score(source: Source, cells: Sequence[str]) -> int:
+    """How many of a row's cells name a field, by its usual name or by the user's setting."""
+    chosen = {_key(name) for field in _USUAL_NAMES if (name := getattr(source.settings, field, None))}
+    return len({*guess_columns(cells).values(), *(cell for cell in cells if _key(cell) in chosen)})
+
+
+def column_names(header: Sequence[str | None]) -> list[str]:
+    """Return a distinct name for each cell of a header row."""
+    names: list[str] = []
+    for number, cell in enumerate(header, 1):
+        name = (cell or "").strip().strip("\ufeff") or f"column {number}"
+        while name in names:
+            name = f"{name} {number}"
+        names.append(name)
+    return names
+
+
+def read_columns(source: Source, cells: pl.DataFrame, lines: pl.Series | None = None) -> pl.DataFrame:
+    """Turn a table whose cells are all text or null into utterances. `lines` has each row's line number.
+
+    Text is kept exactly. Columns that no field claims become `extra:` columns.
+    """
+    found = _choose_columns(source, cells)
+    lines = pl.repeat(None, cells.height, dtype=pl.Int32, eager=True) if lines is None else lines
+    cells, lines = _without_furniture(source, cells, lines, found)
+    values = {field: _trimmed(cells[name]) for field, name in found.items() if field != "text"}
+    fields = {name: values[field] for field, name in _MESSAGE_FIELDS.items() if field in values}
+    for name in {"message_id", "reply_to_id"} & set(fields):
+        # A spreadsheet or pandas writes whole numbers as 10.0 once their column has a gap.
+        fields[name] = fields[name].str.strip_suffix(".0")
+    extras = {
+        EXTRA_PREFIX + column.name: column
+        for column in cells
+        if column.name not in found.values() and (column.count() or not column.name.startswith("column "))
+    }
+    times = read_time_columns(source, values)
+    return pl.DataFrame({"line": lines, "text": cells[found["text"]], **fields, **times, **extras})
+
+
+def _trimmed(column: pl.Series) -> pl.Series:
+    return column.str.strip_chars().replace("", None)
+
+
+def _choose_columns(source: Source, cells: pl.DataFrame) -> dict[str, str]:
+    def refusal(problem: str, field: str) -> ColumnsError:
+        none = ", or --set read.speaker= if there is none" if field == "speaker" else ""
+        return ColumnsError(
+            f"{source.name} has no column {problem}. Its columns are: {', '.join(cells.columns[:40])}.",
+            f"Choose one with --set read.{field}=COLUMN{none}.",
+            cells.head(_PREVIEW_ROWS),
+            guess_columns(cells.columns),
+        )
+
+    chosen = {
+        field: name for field in _USUAL_NAMES if (name := getattr(source.settings, field, None)) is not None
+    }
+    by_key = {_key(name): name for name in cells.columns}
+    for field, name in chosen.items():
+        if name and name not in cells.columns:
+            if _key(name) not in by_key:
+                raise refusal(f"called {name}", field)
+            chosen[field] = by_key[_key(name)]
+    guessed = guess_columns(name for name in cells.columns if name not in chosen.values())
+    if chosen.get("start") == "":
+        chosen |= {"date": "", "end": "", "duration": ""}
+    elif "start" in chosen and guess_columns([chosen["start"]]).keys() == {"date"} and "start" in guessed:
+        chosen["date"], chosen["start"] = chosen["start"], guessed["start"]
+    found = {field: name for field, name in (guessed | chosen).items() if name}
+    if "text" not in found:
+        raise refusal("for what was said", "text")
+    if "speaker" not in found and "speaker" not in chosen and len(found) < cells.width:
+        raise refusal("for the speaker", "speaker")
+    if "reply_to" not in found or "id" not in found:  # Half a link says nothing, so it stays the user's.
+        found = {field: name for field, name in found.items() if field not in ("id", "reply_to")}
+    if "end" in found or not {"start", "date"} & set(found):
+        found.pop("duration", None)
+    if not {"start", "date"} & set(found):
+        found.pop("end", None)
+    return found
+
+
+def _without_furniture(
+    source: Source, cells: pl.DataFrame, lines: pl.Series, found: dict[str, str]
+) -> tuple[pl.DataFrame, pl.Series]:
+    """Leave out empty rows, repeats of the header, and rows such as totals that say nothing."""
+
+    def blank(names: Iterable[str]) -> pl.Series:
+        rows = pl.repeat(True, cells.height, eager=True)
+        for name in names:
+            if rows.any():
+                rows &= ~cells[name].str.contains(r"\S").fill_null(False)
+        return rows
+
+    core = [found[field] for field in ("speaker", "conversation", "text") if field in found]
+    silent = blank(core)
+    repeated = pl.repeat(len(core) > 1, cells.height, eager=True)
+    for name in found.values():
+        repeated &= cells[name].eq_missing(name)
+    if not (silent | repeated).any():
+        return cells, lines
+    for rows, reason in (
+        (silent & ~blank(cells.columns), "row with no speaker or text"),
+        (repeated, "repeated header"),
+    ):
+        raw = cells.filter(rows).select(raw=pl.concat_str(pl.all(), separator=", ", ignore_nulls=True))
+        source.report_skipped(raw.with_columns(line=lines.filter(rows)), reason)
+    return cells.filter(~silent & ~repeated), lines.filter(~silent & ~repeated)

@@ -1,0 +1,193 @@
+"""WhatsApp's "Export chat" text, from Android and iOS in any locale."""
+
+import re
+
+import polars as pl
+
+from chatview.readers.dates import NUMERIC_DATE
+from chatview.readers.reader import GENERIC, LIKELY, Reader
+from chatview.readers.source import Source
+from chatview.readers.times import MARKS, read_stamps
+from chatview.readers.turns import join_continuations
+
+_MARK = f"[{MARKS}]"
+_DATE = NUMERIC_DATE.replace(" ?", f"[ {MARKS}]{{0,2}}")
+_TIME = r"\d{1,2}(?:[:.]| h )\d\d(?:[:.]\d\d)?"
+_WORDS = r"[^\d\[\]:<>\t-]"
+_STAMP = rf"(?:{_DATE}{_WORDS}{{1,16}}{_TIME}{_WORDS}{{0,18}}|{_WORDS}{{0,4}}{_TIME}{_WORDS}{{1,9}}{_DATE})"
+# What ends the stamp, and the start of a line in that layout.
+_LAYOUTS = {
+    "] ": rf"^{_MARK}*\[{_MARK}*{_STAMP}\] ",
+    " - ": rf"^{_MARK}*{_STAMP} - ",
+    " – ": rf"^{_MARK}*{_STAMP} – ",
+    ": ": rf"^{_MARK}*{_DATE},? \d{{1,2}}:\d\d:\d\d(?:\s[APap][Mm])?: ",
+}
+_FILE = r"[^\n]*\.[A-Za-z][A-Za-z0-9]{1,4}"
+# Model-written stems of "file attached", "deleted", "edited" and "omitted" in the app's main languages.
+_ATTACHED = "attach|angehängt|adjunt|joint|anex|allegat|bijge|bifog|vedh|vedl|terlampir|ekli|załącz|файл|مرفق"
+_DELETED = (
+    "This message was deleted|You deleted this message|Diese Nachricht wurde gelöscht|"
+    "Du hast diese Nachricht gelöscht|Se eliminó este mensaje|Eliminaste este mensaje|"
+    "Este mensaje fue eliminado|Ce message a été supprimé|Vous avez supprimé ce message|Mensagem apagada|"
+    "Es[st]a mensagem foi (?:apagada|eliminada)|Você apagou es[st]a mensagem|Questo messaggio è stato eliminato|"
+    "Hai eliminato questo messaggio|Dit bericht is verwijderd|(?:Je hebt|U hebt) dit bericht verwijderd|"
+    "Pesan ini (?:telah )?dihapus|Anda (?:telah )?menghapus pesan ini|Bu mesaj silindi|Bu mesajı sildiniz|"
+    "(?:Данное|Это) сообщение удалено|Вы удалили (?:данное|это) сообщение|تم حذف هذه الرسالة|"
+    "لقد حذفت هذه الرسالة|Ta wiadomość została usunięta|(?:此|這則|这条)(?:訊息|消息)已(?:被)?[刪删]除|"
+    "このメッセージは削除されました|Det här meddelandet (?:har raderats|togs bort)|הודעה זו נמחקה"
+)
+_EDITED = (
+    "edit|bearbeitet|modifi|bewerkt|düzenlendi|изменено|تعديل|edytowan|編輯|编辑|編集|redig|muokat|נערכה"
+)
+_OMITTED = (
+    "omitted|weggelassen|omitid[oa]|absente?|omise?|ocultad[oa]|omess[oa]|weggelaten|отсутствует|"
+    "tidak disertakan|dahil edilmedi"
+)
+_PLACEHOLDER = (
+    rf"^(?:<[^<>\n]*\p{{L}}[ :][^<>\n]+>|<[^<>\n\x00-\x7f]+>|(?:{_DELETED})(?: as admin)?[.。]?"
+    rf"|{_FILE} \([^()\n]*(?i:{_ATTACHED})[^()\n]*\)|[A-Z]{{3}}-\d{{8}}-WA\d+\.\w+ \([^()\n]+\)"
+    rf"|{_FILE}(?: • [^\n]*)? <[^<>\n]+>)(?:\n|$)|^null$"
+)
+_CALL = r"^(?:Missed (?:group )?(?:voice|video) call|Verpasster (?:Sprach|Video)anruf)$"
+_CHAT_NAME = re.compile(
+    r"(?i)^(?:WhatsApp[ -](?:Chat|chatt)(?: (?:with|mit|met|med|-))? |(?:Chat|Conversa|Discussion) "
+    r"(?:de |do |di )?WhatsApp (?:con|com|avec|dengan) )(.+)"
+)
+
+
+def _layout(source: Source) -> tuple[str, float]:
+    """The first stamp settles the layout, since a message may hold any number of pasted lines."""
+    for number, line in enumerate(source.head_lines):
+        for ending, pattern in _LAYOUTS.items():
+            if (found := re.match(pattern, line)) and not re.match(r"<\S+> |\*", line[found.end() :]):
+                stamped = sum(bool(re.match(pattern, other)) for other in source.head_lines)
+                is_usual = number == 0 or (number < 6 and stamped * 3 > len(source.head_lines) - number)
+                return ending, LIKELY if is_usual else GENERIC * stamped / len(source.head_lines)
+    return " - ", 0
+
+
+def sniff_whatsapp(source: Source) -> float:
+    return _layout(source)[1]
+
+
+def read_whatsapp(source: Source) -> pl.DataFrame:
+    """Read messages. Media and deleted messages keep their place, with their caption or no text."""
+    ending, _ = _layout(source)
+    turns = _stamped_turns(source, ending)
+    named = pl.col("rest").str.replace(r":$", ": ").str.splitn(": ", 2).struct
+    turns = turns.with_columns(speaker=named[0], text=named[1])
+    turns = _mend_unspaced(turns)
+    is_notice = turns.select(_is_notice(turns, marks_notices=ending in ("] ", ": "))).to_series()
+    notices = turns.filter(is_notice)
+    source.report_skipped(
+        notices.select("line", raw=_unmarked(pl.col("raw") + pl.col("more"))), "system notice"
+    )
+    turns = turns.filter(~is_notice).select(
+        "line",
+        "start",
+        "speaker",
+        text=pl.col("text") + pl.col("more"),
+        is_media=_opens_with_mark() if ending == "] " else pl.lit(False),
+    )
+    _claim_attachments(source, turns["text"])
+    source.title = _chat_name(source)
+    names = turns["speaker"].unique()
+    plain = names.str.replace_all(_MARK, "").str.replace(r"^~\s*", "").str.replace_all("\u00a0", " ")
+    speaker = pl.col("speaker").replace(names, plain.str.strip_chars())
+    return turns.select("line", "start", speaker, text=_own_words(turns))
+
+
+def _stamped_turns(source: Source, ending: str) -> pl.DataFrame:
+    lines = source.lines()
+    opens = lines["raw"].str.contains(_LAYOUTS[ending])
+    stamps = lines["raw"].filter(opens).str.splitn(ending, 2).struct[0]
+    # A pasted line from another phone can have the same layout with other marks between its numbers.
+    if stamps.len() and (mark := re.search(rf"\d{_MARK}*([./-])[ {MARKS}]*\d+{_MARK}*\1", stamps[0])):
+        own = stamps.str.contains(rf"\d{_MARK}*\{mark[1]}[ {MARKS}]*\d+{_MARK}*\{mark[1]}")
+        if own.sum() * 2 > own.len() and not own.all():
+            stamps = stamps.set(~own, None)
+    starts = read_stamps(source, stamps.str.strip_chars_start("\u200e\u200f\ufeff["))
+    if starts.has_nulls():
+        opens = opens.scatter(opens.arg_true().filter(starts.is_null()), False)
+    turns, before = join_continuations(lines, opens)
+    source.report_skipped(before, "line before the first message")
+    return turns.with_columns(start=starts.drop_nulls(), rest=pl.col("raw").str.splitn(ending, 2).struct[1])
+
+
+def _mend_unspaced(turns: pl.DataFrame) -> pl.DataFrame:
+    """Read `Name:text`, with no space, as a message if that name speaks elsewhere."""
+    odd = turns["text"].is_null().arg_true()
+    parts = turns["rest"].gather(odd).str.splitn(":", 2).struct.unnest()
+    known = parts["field_0"].is_in(turns["speaker"].filter(turns["text"].is_not_null()).unique().implode())
+    if not known.any():
+        return turns
+    rows, parts = odd.filter(known), parts.filter(known)
+    return turns.with_columns(
+        turns["speaker"].scatter(rows, parts["field_0"]), turns["text"].scatter(rows, parts["field_1"])
+    )
+
+
+def _opens_with_mark() -> pl.Expr:
+    return pl.col("raw").str.contains("^\ufeff?[\u200e\u200f]")
+
+
+def _is_notice(turns: pl.DataFrame, marks_notices: bool) -> pl.Expr:
+    """Android's notices have no name, though they may quote a colon. iOS marks its own after the name."""
+    text = pl.col("text")
+    names = turns["speaker"].unique()
+    opens_quote = (names.str.count_matches('["“”„«»「」]') % 2 == 1) | (names.str.len_chars() > 80)
+    is_sentence = names.str.contains(
+        r"\s(?:changed|created|added|pinned|hat die|hat den|cambió|a modifié) \w"
+    )
+    notice = text.is_null() | pl.col("speaker").is_in(names.filter(opens_quote | is_sentence).implode())
+    notice |= text.str.contains(_CALL)
+    if marks_notices:
+        kept = f"{_DELETED}|(?:{_OMITTED})$|^{_MARK}<|https?://|^{_MARK}\\p{{Lu}}+:$"
+        notice |= text.str.starts_with("\u200e") & ~_opens_with_mark() & ~text.str.contains(kept)
+    return notice
+
+
+def _unmarked(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(_MARK, "").str.strip_chars()
+
+
+def _own_words(turns: pl.DataFrame) -> pl.Series:
+    """Remove what the app wrote. Few messages hold any of it, so only those are rewritten."""
+    texts = turns["text"]
+    suspect = texts.str.contains(rf"{_MARK}|[>)]\s*(?:\n|$)|^\s|\s$|{_DELETED}|^null$|(?:{_OMITTED})$")
+    text = pl.col("text")
+    media = rf"^(?:{_FILE}(?: • [^\n]*)? )?\u200e[^\n]*|\u200e[^\u200e\n]*$"
+    text = pl.when("is_media").then(text.str.replace(media, "")).otherwise(text)
+    text = text.str.replace(rf"\u200e<[^<>\n]+>\s*$|<[^<>\n]*(?i:{_EDITED})[^<>\n]*>\s*$", "")
+    text = text.str.replace(
+        rf"^(?:\u200e[^\n]{{1,20}}|image|video|audio|sticker|GIF|document) (?:{_OMITTED})\s*$", ""
+    )
+    cleaned = turns.filter(suspect).select(_unmarked(text).str.replace(_PLACEHOLDER, "").str.strip_chars())
+    return texts.scatter(suspect.arg_true(), cleaned.to_series()) if cleaned.height else texts
+
+
+def _claim_attachments(source: Source, texts: pl.Series) -> None:
+    """A file that a message names was sent in the chat, however much it looks like a transcript."""
+    others = {
+        other.path.name: other
+        for other in source.folder.files.values()
+        if other is not source and other.path.parent == source.path.parent
+    }
+    if others:
+        sent = texts.filter(texts.str.contains(r"\.\w{2,5}(?:>| \(| <| •)"))
+        for name in sent.str.extract_many(list(others), overlapping=True).explode().drop_nulls().unique():
+            others[name].claimed = True
+            others[name].skip("attachment", name)
+
+
+def _chat_name(source: Source) -> str:
+    """iOS calls every chat `_chat.txt`, and puts its name on the zip."""
+    is_unnamed = source.path.stem == "_chat"
+    holder = source.path.parent.name
+    found = _CHAT_NAME.match(holder.removesuffix(".zip") if is_unnamed else source.path.stem)
+    if found:
+        return found[1]
+    return holder.removesuffix(".zip") if is_unnamed and holder.endswith(".zip") else ""
+
+
+READER = Reader("whatsapp", "WhatsApp export", sniff_whatsapp, read_whatsapp)

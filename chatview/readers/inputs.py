@@ -1,0 +1,124 @@
+"""From a path to its files. Folders, zips and gzip are looked into, and nothing is unpacked to disk."""
+
+import gzip
+import io
+import os
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from chatview.errors import ReadError
+from chatview.readers.settings import ReadSettings
+from chatview.readers.source import MAX_BYTES, Folder, Source
+
+_LITTER = re.compile(r"(?:^|/)(?:__MACOSX|\._[^/]*|~\$[^/]*|\.DS_Store|\.git|Thumbs\.db|desktop\.ini)(?:/|$)")
+# Word, Excel and OpenDocument files are zips too, but each is one document.
+_DOCUMENT_PARTS = {"[Content_Types].xml", "mimetype"}
+_GZIP_MAX_RATIO = 1032
+
+
+def open_input(path: Path, name: str, settings: ReadSettings, archives: ExitStack) -> list[Source]:
+    """Return the files of one input in order of name. They can be read until `archives` is closed."""
+    if not path.exists():
+        raise ReadError(f"{path} does not exist.", hint="Check the name and the folder.")
+    if not path.is_dir() and not path.is_file():
+        raise ReadError(f"{path} is not a file or a folder.", hint="Save it to a file and open that.")
+    folder = Folder()
+    for file in _walk(path) if path.is_dir() else [path]:
+        label = (PurePosixPath(name) / file.relative_to(path).as_posix()).as_posix()
+        label = label.encode(errors="replace").decode()
+        place = os.path.abspath(file).replace(os.sep, "/").encode(errors="replace").decode()  # noqa: PTH100
+        source = Source(label, PurePosixPath(place), partial(file.open, "rb"), settings, folder)
+        found = [source]
+        with source.guard():
+            found = _unpack(source, file.stat().st_size, archives)
+        for each in found:
+            key = str(each.path)
+            folder.files[key + ".gz" if key in folder.files else key] = each
+    if not folder.files:
+        raise ReadError(f"{name} is empty.", hint="Choose a folder or zip that holds a chat or transcript.")
+    return list(folder.files.values())
+
+
+def _walk(root: Path) -> list[Path]:
+    files = (Path(parent, name) for parent, _, names in os.walk(root) for name in names)
+    kept = (
+        file for file in files if not _LITTER.search(file.relative_to(root).as_posix()) and file.is_file()
+    )
+    return sorted(kept, key=lambda file: _natural(str(file)))
+
+
+def _natural(name: str) -> list[str]:
+    """A key that puts `part 2` before `part 10`."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
+
+
+def _unpack(source: Source, size: int, archives: ExitStack) -> list[Source]:
+    with source.open() as stream:
+        magic = stream.read(4)
+    if magic.startswith(b"\x1f\x8b"):
+        return [_gunzipped(source, size)]
+    if magic not in (b"PK\x03\x04", b"PK\x05\x06"):
+        return [source]
+    try:
+        archive = zipfile.ZipFile(stream := archives.enter_context(source.opener()))
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
+        raise ReadError(f"{source.name} is damaged or cut short.", "Copy or export it again.") from error
+    if _DOCUMENT_PARTS.intersection(archive.namelist()):
+        stream.close()
+        return [source]
+    members = []
+    for info in sorted(archive.infolist(), key=lambda info: _natural(info.filename)):
+        inner = _member_name(info)
+        if not inner or inner.endswith("/") or _LITTER.search(inner):
+            continue
+        name = f"{source.name}/{inner}"
+        opener = partial(_open_member, archive, info, name)
+        member = Source(name, source.path / inner, opener, source.settings, source.folder)
+        with member.guard():
+            member = _gunzipped(member, info.file_size) if inner.endswith(".gz") else member
+        members.append(member)
+    return members
+
+
+def _member_name(info: zipfile.ZipInfo) -> str:
+    name = info.filename
+    if not info.flag_bits & 0x800:  # macOS writes UTF-8 names without setting the flag that says so.
+        mended = name.encode("cp437", "replace").decode(errors="replace")
+        name = name if "\ufffd" in mended else mended
+    return name.replace("\\", "/").lstrip("/")
+
+
+def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> IO[bytes]:
+    if info.file_size > MAX_BYTES:
+        raise _too_large(name)
+    try:
+        return archive.open(info)
+    except (RuntimeError, ValueError) as error:
+        raise ReadError(
+            f"{name} has a password or an unusual compression.", hint="Unpack the zip and open its folder."
+        ) from error
+
+
+def _gunzipped(packed: Source, size: int) -> Source:
+    @contextmanager
+    def opener() -> Iterator[IO[bytes]]:
+        with packed.opener() as stream, io.BufferedReader(gzip.GzipFile(fileobj=stream)) as unpacked:
+            yield unpacked
+
+    path = packed.path.with_suffix("") if packed.path.suffix.lower() == ".gz" else packed.path
+    source = replace(packed, path=path, opener=opener)
+    if size * _GZIP_MAX_RATIO > MAX_BYTES:  # Gzip states its size only modulo 4 GB, so count it.
+        with source.open() as stream:
+            if stream.seek(MAX_BYTES + 1) > MAX_BYTES:
+                raise _too_large(source.name)
+    return source
+
+
+def _too_large(name: str) -> ReadError:
+    return ReadError(f"{name} unpacks to more than {MAX_BYTES >> 30} GB.", hint="Export a shorter period.")

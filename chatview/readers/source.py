@@ -1,0 +1,180 @@
+"""One file as a reader sees it, wherever it is kept, and the account of reading it."""
+
+import codecs
+import posixpath
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import IO, Any, TypeVar, cast
+
+import polars as pl
+
+from chatview.errors import ReadError
+from chatview.model.report import SKIPPED_SCHEMA
+from chatview.readers.settings import ReadSettings
+from chatview.text.decoding import decode, is_utf8
+
+T = TypeVar("T")
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+MAX_BYTES = 4 << 30
+"""The most that one file may hold once unpacked."""
+_HEAD_BYTES = 16 << 10
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+# Control codes that no text format uses. IRC has its colour codes and CHAT its time bullets.
+_NOT_TEXT = bytes(set(range(32)) - set(b"\t\n\r\f\x01\x02\x03\x0f\x15\x16\x1b\x1d\x1f"))
+
+
+@dataclass(eq=False)
+class Folder:
+    """Every file of one input, at any depth, by path. A file given alone is the only one in its folder."""
+
+    files: dict[str, "Source"] = field(default_factory=dict)
+    memo: dict[Callable[["Folder"], Any], Any] = field(default_factory=dict)
+
+    def derived(self, compute: Callable[["Folder"], T]) -> T:
+        """Return `compute(self)`, worked out once: an export's list of users, say."""
+        if compute not in self.memo:
+            self.memo[compute] = compute(self)
+        return cast(T, self.memo[compute])
+
+
+@dataclass(eq=False, repr=False)
+class Source:
+    """A file on disk, in a zip or behind gzip. Nothing is read until a reader asks for it."""
+
+    name: str
+    """What reports and errors call it: `export.zip/general/2024-01-01.json`."""
+    path: PurePosixPath
+    """Where it is, with the folders and zips above it and without `.gz`."""
+    opener: Opener
+    settings: ReadSettings = field(default_factory=ReadSettings)
+    folder: Folder = field(default_factory=Folder)
+    title: str = ""
+    """A reader that finds the chat's name sets this. It names rows that have no `conversation`."""
+    dates: str | None = None
+    """A reader sets this to say how it read dates."""
+    encoding: str | None = None
+    claimed: bool = False
+    """True once another file's reader has taken this one as part of its export: it is then not read."""
+    failure: ReadError | None = None
+    skipped: list[pl.DataFrame] = field(default_factory=list)
+    skipped_rows: list[tuple[str, int | None, str, str]] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """Stream the bytes. Faults of the disk or the archive come out as ReadError."""
+        try:
+            with self.opener() as stream:
+                yield stream
+        except (EOFError, zlib.error, zipfile.BadZipFile) as error:
+            raise ReadError(f"{self.name} is damaged or cut short.", "Copy or export it again.") from error
+        except OSError as error:
+            raise ReadError(
+                f"{self.name} cannot be read: {error.strerror or error}.",
+                "Check the file and its permissions.",
+            ) from error
+
+    def data(self) -> bytes:
+        """Return all the bytes. They are not kept, so ask once."""
+        with self.open() as stream:
+            return stream.read()
+
+    def text(self) -> str:
+        """Return all the text, with its line ends as they are."""
+        return self._decode(self.data())
+
+    def utf8(self) -> bytes:
+        """Return all the text as UTF-8 with no byte order mark, which is what Polars and fast parsers want."""
+        data = self.data()
+        if self.settings.encoding is None and is_utf8(data):
+            self.encoding = "utf-8"
+            return data.removeprefix(codecs.BOM_UTF8)
+        return self._decode(data).encode(errors="replace")
+
+    def lines(self) -> pl.DataFrame:
+        """Return `line` (from 1) and `raw`, without its line end, for every line."""
+        data = self.utf8()
+        if data.find(b"\n", 0, len(data) - 1) < 0:
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        lines = pl.read_lines(data or b"\n", name="raw", row_index_name="line", row_index_offset=1)
+        return lines.with_columns(pl.col("line").cast(pl.Int32))
+
+    def nonblank_lines(self) -> pl.DataFrame:
+        return self.lines().filter(pl.col("raw").str.contains(r"\S"))
+
+    @cached_property
+    def head_bytes(self) -> bytes:
+        """The first 16 kB."""
+        with self.open() as stream:
+            return stream.read(_HEAD_BYTES)
+
+    @cached_property
+    def is_binary(self) -> bool:
+        start = self.head_bytes[:2048]
+        if start.startswith(_WIDE_MARKS) or "16" in (self.settings.encoding or ""):
+            return False
+        controls = len(start) - len(start.translate(None, _NOT_TEXT))
+        return start.startswith((b"%PDF-", b"PK\x03\x04", b"PAR1")) or controls > max(4, len(start) // 32)
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, for sniffing. It is empty for a binary file."""
+        if self.is_binary:
+            return ""
+        data = self.head_bytes
+        if len(data) == _HEAD_BYTES:  # It may stop inside a character.
+            wide = data.startswith(_WIDE_MARKS)
+            data = data[: data.rfind(b" ") // 4 * 4 or None] if wide else data.rstrip(bytes(range(128, 256)))
+        return decode(data, self.settings.encoding)[0]
+
+    @cached_property
+    def head_lines(self) -> list[str]:
+        """Up to 100 lines from the start that are not blank. The last may be cut short."""
+        return [line for line in self.head.replace("\r", "\n").split("\n") if line.strip()][:100]
+
+    def sibling(self, relative: str) -> "Source | None":
+        """Return the file of the same input at a path such as `../users.json`, and claim it."""
+        found = self.folder.files.get(posixpath.normpath(self.path.parent / relative))
+        if found is not None and found is not self:
+            found.claimed = True
+        return found
+
+    def skip(self, reason: str, text: str = "", line: int | None = None) -> None:
+        """Account for one line or record left out. `reason` is a short noun phrase: "system notice"."""
+        self.skipped_rows.append((self.name, line, reason, text))
+
+    def report_skipped(self, rows: pl.DataFrame, reason: str) -> None:
+        """Account for many at once, from a frame with `raw` or `text` and, if it has them, `line`."""
+        if rows.height:
+            account = rows.select(
+                source=pl.lit(self.name),
+                line=pl.col("line") if "line" in rows.columns else None,
+                reason=pl.lit(reason),
+                text=pl.col("raw" if "raw" in rows.columns else "text"),
+            )
+            self.skipped.append(account.cast(SKIPPED_SCHEMA))
+
+    def notice(self, sentence: str) -> None:
+        self.notices.append(sentence)
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        """Keep a ReadError as this file's `failure`, so that it costs only this file."""
+        try:
+            yield
+        except ReadError as error:
+            self.failure = error
+
+    def release(self) -> None:
+        """Forget the head, so that a folder of many files takes little memory."""
+        for cached in ("head_bytes", "head", "head_lines"):
+            vars(self).pop(cached, None)
+
+    def _decode(self, data: bytes) -> str:
+        text, self.encoding = decode(data, self.settings.encoding)
+        return text

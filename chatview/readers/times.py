@@ -1,0 +1,136 @@
+"""Written times as Polars times: stamps with a date, times of day, offsets into a recording and epochs."""
+
+import re
+
+import polars as pl
+
+from chatview.readers.dates import DATE, read_dates
+from chatview.readers.source import Source
+
+MARKS = "\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069\ufeff"
+"""Invisible direction and byte order marks, for use inside a character class."""
+DAY_MS = 86_400_000
+_CLOCK = re.compile(r"(\d{1,2})(?:[:.：時时시]| ?h ?) ?(\d{1,2})(?:[:.：分분] ?(\d{1,2}))?")
+_OFFSET = re.compile(r"([+−-])(\d{1,2}):?(\d\d)?\s*(?:\(.*\)|\[.*\]|[A-Z]{3,4})?$")
+_ZONE_HOURS = {
+    "z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9, "est": -5,
+    "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7,
+}  # fmt: skip
+# Model-written. Each part of the day is given by the earliest hour that it can mean.
+_DAY_PARTS = {
+    12: "pm nachm nachmittags abends afternoon evening tarde soir sera em ip du odp pop ös ch ptg μμ пп "
+    "вечера م بظ بعدازظهر אחהצ 下午 傍晚 午後 오후 अपराह्न शाम sore petang หลังเที่ยง",
+    10: "中午 mittags mediodía noon दोपहर siang дня",
+    18: "晚上 nachts night noche noite रात malam ночи",
+    0: "am vorm vormittags morgens morning mañana manhã madrugada matin fm ap de dop öö sa pg πμ дп утра "
+    "ص قظ قبلازظهر לפנהצ 上午 凌晨 清晨 早上 半夜 午前 오전 पूर्वाह्न सुबह pagi ก่อนเที่ยง",
+}
+_EARLIEST_HOUR = {word: hour for hour, words in _DAY_PARTS.items() for word in words.split()}
+_ISO_LAYOUTS = ("%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%d %H:%M:%S%.f")
+
+
+def read_stamps(source: Source, written: pl.Series, *, oldest_first: bool = True) -> pl.Series:
+    """Read dates with optional times, in file order, in any locale. What cannot be read is null.
+
+    The result is in UTC if any stamp states a zone, and has no zone otherwise.
+    """
+    if written.head(1).str.contains(r"^\d{4}-").any():
+        for layout in _ISO_LAYOUTS:
+            if written.head(1).str.to_datetime(layout, strict=False).null_count() == 0:
+                stamps = written.str.to_datetime(layout, time_unit="ms", strict=False, cache=False)
+                if stamps.null_count() == written.null_count() and written.str.contains(r"^\d{4}-").all():
+                    source.dates = "year/month/day"
+                    return stamps
+    runs = written.rle().struct.field("value")
+    parts = _split(runs)
+    days = read_dates(source, parts["date"], oldest_first=oldest_first).cast(pl.Int64)
+    clocks = _read_clocks(parts["clock"])
+    wall = days * DAY_MS + clocks["ms"] + parts["fraction"]
+    stamps = wall.cast(pl.Datetime("ms"))
+    if clocks["offset"].count():
+        local = stamps.dt.replace_time_zone(source.settings.zone, ambiguous="earliest", non_existent="null")
+        instants = (wall - clocks["offset"]).fill_null(local.dt.epoch("ms"))
+        stamps = instants.cast(pl.Datetime("ms", "UTC"))
+    return stamps.gather(written.rle_id())
+
+
+def read_times_of_day(written: pl.Series) -> pl.Series:
+    """Return milliseconds since midnight, or null, for texts such as `21:05` and `9:05:30 p.m.`."""
+    parts = _split(written)
+    return _read_clocks(parts["clock"].replace("", None))["ms"] + parts["fraction"]
+
+
+def past_midnights(ms: pl.Series, period_ms: int = DAY_MS) -> pl.Series:
+    """Count times of day from the first midnight. A step back of over an hour means the clock went round."""
+    rounds = (ms.forward_fill().diff() < -3_600_000).fill_null(False).cum_sum().cast(pl.Int64)
+    return ms + rounds * period_ms
+
+
+def elapsed(written: pl.Expr) -> pl.Expr:
+    """Read `mm:ss` or `h:mm:ss`, with any fraction and padding, as a Duration. Anything else is null."""
+    parts = written.str.extract_groups(r"^(?:([0-9]{1,5}):)?([0-9]{1,5}):([0-9]{1,2}(?:[.,][0-9]+)?)$").struct
+    minutes = parts[0].cast(pl.Int64).fill_null(0) * 60 + parts[1].cast(pl.Int64)
+    return seconds(minutes * 60 + parts[2].str.replace(",", ".").cast(pl.Float64))
+
+
+def seconds(number: pl.Expr) -> pl.Expr:
+    """Turn a number of seconds into a Duration."""
+    return (number * 1000).round().cast(pl.Int64, strict=False).cast(pl.Duration("ms"))
+
+
+def _split(written: pl.Series) -> pl.DataFrame:
+    """Cut stamps into date, clock and fraction, so that few distinct values are left to parse."""
+    text = pl.col("text")
+    frame = pl.DataFrame({"text": written}, schema={"text": pl.String})
+    rewrites = {
+        f"[{MARKS}]": "",
+        r"[\u00a0\u202f\u2009]|\s{2,}": " ",
+        r"^(\d{4})(\d\d)(\d\d)[T _]?(\d\d)(\d\d)(\d\d)": "$1-$2-$3 $4:$5:$6",
+        r"^(\d{4})(\d\d)(\d\d)$": "$1-$2-$3",
+        r"(\p{L}{3} \d{1,2}) (\d\d:\d\d:\d\d.*) (\d{4})$": "$1 $3 $2",
+        r"^\p{L}{2,}\.?,? (\d{1,2}[./ -]|\d{4}|\p{L}{3,}\.? \d{1,2}\D)(.*\d{4}|\d+[./-]\d)": "$1$2",
+    }
+    for pattern, replacement in rewrites.items():
+        if frame["text"].str.contains(pattern).any():
+            month_first = text.str.contains(r"^\p{L}{3,}\.? \d{1,2}(?:st|nd|rd|th)?,? \d{2,4}\b")
+            rewritten = text.str.replace_all(pattern, replacement)
+            keep = month_first if pattern.startswith(r"^\p") else pl.lit(False)
+            frame = frame.with_columns(pl.when(keep).then(text).otherwise(rewritten))
+    frame = frame.select(date=text.str.extract(DATE, 0), clock=text.str.replace(DATE, ""), fraction=0)
+    fraction = r"(:\d\d)[.,]([0-9]+)"
+    if frame["clock"].str.contains(fraction).any():
+        digits = pl.col("clock").str.extract(fraction, 2).str.pad_end(3, "0").str.head(3)
+        frame = frame.with_columns(
+            pl.col("clock").str.replace(fraction, "$1"), fraction=digits.cast(pl.Int64).fill_null(0)
+        )
+    return frame
+
+
+def _read_clocks(written: pl.Series) -> pl.DataFrame:
+    distinct = written.drop_nulls().unique()
+    schema = {"ms": pl.Int64, "offset": pl.Int64}
+    known = pl.DataFrame([_clock(text) for text in distinct], schema=schema, orient="row")
+    return written.to_frame("clock").join(
+        known.with_columns(clock=distinct), on="clock", how="left", maintain_order="left"
+    )
+
+
+def _clock(text: str) -> tuple[int | None, int | None]:
+    """Return the time of day and the zone's offset, in milliseconds. A date alone is at midnight."""
+    found = _CLOCK.search(text) or re.search(r"(?i)(\d{1,2})()()(?= ?[ap]\.?m)", text)
+    if not found:
+        return (None if re.search(r"\d", text) else 0), None
+    hour, minute, second = (int(part or 0) for part in found.groups())
+    after = text[found.end() :]
+    around = re.sub(r"[.\"״]", "", f"{text[: found.start()]} {after}".lower())
+    words = [*re.findall(r"[^\s,،()]+", around), re.sub(r"[\s,،]", "", around)]
+    words += [word + following for word, following in zip(words, words[1:], strict=False)]  # noqa: RUF007
+    starts = [_EARLIEST_HOUR[word] for word in words if word in _EARLIEST_HOUR]
+    if starts and hour <= 12:
+        hour = (max(starts) + (hour - max(starts)) % 12) % 24
+    if hour > 24 or minute > 59 or second > 60:
+        return None, None
+    offset = next((_ZONE_HOURS[word] * 60 for word in words if word in _ZONE_HOURS), None)
+    if stated := _OFFSET.search(after):
+        offset = (int(stated[2]) * 60 + int(stated[3] or 0)) * (1 if stated[1] == "+" else -1)
+    return ((hour * 60 + minute) * 60 + second) * 1000, None if offset is None else offset * 60_000
