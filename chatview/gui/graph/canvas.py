@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsView
 
 from chatview.gui import theme
 from chatview.gui.graph.drawing import Drawing, Part
-from chatview.gui.graph.labels import LABEL_PX
+from chatview.gui.graph.labels import LABEL_PX, WRAPPED_PX
 from chatview.gui.graph.painting import paint
 from chatview.model.arrays import Floats
 from chatview.query.graphs import Graph
@@ -46,12 +46,14 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def show_graph(self, graph: Graph, places: Floats) -> None:
         self.graph, self._places, self.message = graph, places, ""
-        self._hovered = self._press = None
+        self._press = None
+        self._hover(None)
         self._invalidate()
 
     def show_message(self, message: str) -> None:
         self.graph, self.message = None, message
-        self._hovered = self._press = None
+        self._press = None
+        self._hover(None)
         self._invalidate()
 
     def set_current(self, part: Part | None) -> None:
@@ -68,9 +70,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _mapping(self) -> tuple[Floats, Floats]:
         """Return the scale and shift that turn places into pixels, leaving a margin for labels."""
         size = np.array([self.width(), self.height()], float)
-        beside = 70 if self.graph and self.graph.directed else LABEL_PX + 26
-        inner = np.maximum(size - [2 * beside, 96 if self.graph and self.graph.directed else 64], size / 3)
-        inner[0] = min(inner[0], 1.7 * inner[1])
+        margins = LABEL_PX + 26, 32
+        if self.graph and (self.graph.directed or self.graph.centre):
+            margins = (WRAPPED_PX + 24 if self.graph.centre else 70), 50
+        inner = np.maximum(size - 2 * np.array(margins), size / 3)
+        inner[0] = min(inner[0], 2 * inner[1])
         low, high = np.array(self.box.viewRange()).T
         scale = size / (high - low)
         return scale * inner / size, -low * scale

@@ -1,7 +1,7 @@
 """The searchable list of what the semantic graph can be organised round."""
 
 import polars as pl
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem
 
 from chatview.gui import theme
@@ -13,7 +13,8 @@ from chatview.query.graphs import Node
 from chatview.query.graphs.graph import NODE_KINDS
 from chatview.query.graphs.nodes import present
 
-_FIRST_ROWS = 6
+_FIRST_ROWS = 5
+_ROW_PX = 21
 _MORE_ROWS = 200
 _VALUE = Qt.ItemDataRole.UserRole
 
@@ -36,7 +37,7 @@ class Chooser(QFrame):
         self.search.textChanged.connect(self.fill)
         self.search.returnPressed.connect(self._take_first)
         self.list = named(QListWidget(), "graph_centres", "Organise the graph round")
-        self.list.setStyleSheet("QListWidget { border: none; }")
+        self.list.setStyleSheet("QListWidget { border: none; } QListWidget::item { padding: 0 6px; }")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemClicked.connect(self._take)
         self.list.itemActivated.connect(self._take)
@@ -80,6 +81,7 @@ class Chooser(QFrame):
     def _add(self, text: str, value: str | None) -> QListWidgetItem:
         item = QListWidgetItem(text, self.list)
         item.setData(_VALUE, value)
+        item.setSizeHint(QSize(0, _ROW_PX))
         return item
 
     def _add_heading(self, text: str) -> None:

@@ -15,6 +15,8 @@ from chatview.query.graphs.layout import edge_ends
 _STEPS = np.linspace(0, 1, 17)[:, None]
 _BEZIER = np.array([1, 3, 3, 1]) * _STEPS ** np.arange(4) * (1 - _STEPS) ** np.arange(3, -1, -1)
 _REACH_PX = 5
+_SPARSE = 60
+"""Among this few edges, labels can keep off them."""
 
 
 class Part(NamedTuple):
@@ -52,7 +54,7 @@ class Drawing:
         nodes = self.graph.nodes
         room = np.sqrt(self.area.width() * self.area.height() / max(1, nodes.height))
         if self.graph.centre:
-            return np.array([21.0, 14, 9])[nodes["ring"].to_numpy()] * np.clip(room / 170, 0.6, 1)
+            return np.take(np.array([21.0, 14, 9]) * np.clip(room / 170, 0.6, 1), nodes["ring"].to_numpy())
         counts, kinds = nodes["count"].to_numpy(), nodes["kind"].to_numpy()
         most = {kind: max(1, counts[kinds == kind].max()) for kind in set(kinds)}
         largest = 9 if self.in_columns else np.clip(room / 6, 9, 26)
@@ -86,7 +88,9 @@ class Drawing:
 
     @cached_property
     def labels(self) -> dict[int, Label]:
-        return place_labels(self.nodes, self.centres, self.radii, self._label_sides(), self.area)
+        sparse = not self.in_columns and len(self.edges) <= _SPARSE
+        ink = (_BEZIER @ self.curves[: len(self.edges) * sparse]).reshape(-1, 2)
+        return place_labels(self.nodes, self.centres, self.radii, self._label_sides(), ink, self.area)
 
     def _label_sides(self) -> Floats:
         """Point each label away from its node's edges."""
@@ -98,14 +102,6 @@ class Drawing:
         along /= np.linalg.norm(along, axis=1, keepdims=True) + 1e-6
         np.add.at(away, self.ends[:, 0], -along)
         np.add.at(away, self.ends[:, 1], along)
-        if self.graph.centre:
-            # The inner nodes have edges both ways, so the free side is across them.
-            inner = np.bincount(self.ends.ravel(), minlength=len(away)) > 1
-            inner &= self.graph.nodes["ring"].to_numpy() == 1
-            outward = (self.centres - self.centres[0])[inner]
-            upright = np.abs(outward[:, 1:]) > 1.2 * np.abs(outward[:, :1])
-            away[inner] = np.where(upright, np.copysign([1, 0], outward + 1), np.copysign([0, 1], -outward))
-            away[0] = 0, 1
         return away
 
     def part_at(self, point: QPointF) -> Part | None:

@@ -1,4 +1,4 @@
-"""Puts labels beside nodes so that none covers a node or another label."""
+"""Puts labels beside nodes so that they keep clear of nodes and of one another."""
 
 from typing import Any, NamedTuple
 
@@ -10,8 +10,11 @@ from chatview.gui import theme
 from chatview.model.arrays import Floats
 
 LABEL_PX = 170
+WRAPPED_PX = 116
 _SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 _DIRECTIONS = _SIDES / np.linalg.norm(_SIDES, axis=1, keepdims=True)
+_LEADING = 12
+"""The strongest nodes keep their labels even at the cost of covering a weak node."""
 _FEW = 24
 """Up to this many speakers have room for larger type."""
 
@@ -23,9 +26,12 @@ class Label(NamedTuple):
 
 
 def place_labels(
-    nodes: list[dict[str, Any]], centres: Floats, radii: Floats, sides: Floats, area: QRectF
+    nodes: list[dict[str, Any]], centres: Floats, radii: Floats, sides: Floats, ink: Floats, area: QRectF
 ) -> dict[int, Label]:
-    """Return labels by node row. Earlier nodes choose first; one with no free side waits for a zoom."""
+    """Return labels by node row. Earlier nodes choose first; one with no free side waits for a zoom.
+
+    `sides` is the direction that each label prefers, and `ink` holds points that are better not covered.
+    """
     taken = np.zeros((2 * len(nodes), 4))
     taken[: len(nodes)] = np.hstack([centres - radii[:, None], centres + radii[:, None]])
     bounds = np.array([area.left(), area.top()]), np.array([area.right(), area.bottom()])
@@ -35,20 +41,35 @@ def place_labels(
         if not area.contains(*centres[row]):
             continue
         font = _font(node, few)
-        metrics = QFontMetricsF(font)
-        room = LABEL_PX * (1.5 if node.get("ring") == 0 else 1)
-        text = metrics.elidedText(" ".join(node["label"][:200].split()), Qt.TextElideMode.ElideRight, room)
-        half = np.array([metrics.horizontalAdvance(text) + 6, font.pixelSize() + 3]) / 2
+        text, half = _fitted(node, font)
         middles = centres[row] + _DIRECTIONS * (radii[row] * 1.2 + 2) + _SIDES * half
         low, high = middles - half, middles + half
         clash = ((low[:, None] < taken[:, 2:]) & (high[:, None] > taken[:, :2])).all(axis=2)
         clash[:, row] = False
+        if row < _LEADING and clash.any(axis=1).all():
+            clash[:, _LEADING : len(nodes)] = False
         free = ~clash.any(axis=1) & ((low >= bounds[0]) & (high <= bounds[1])).all(axis=1)
         if free.any():
-            side = np.where(free, _DIRECTIONS @ sides[row], -np.inf).argmax()
+            covered = ((low[:, None] < ink) & (ink < high[:, None])).all(axis=2).sum(axis=1)
+            merit = _DIRECTIONS @ sides[row] / (np.hypot(*sides[row]) + 1e-9) - 2 * np.sqrt(covered)
+            side = np.where(free, merit, -np.inf).argmax()
             taken[len(nodes) + row] = *low[side], *high[side]
             labels[row] = Label(text, font, QRectF(*low[side], *2 * half))
     return labels
+
+
+def _fitted(node: dict[str, Any], font: QFont) -> tuple[str, Floats]:
+    """Return a label's text and half its size. Round a centre, a long one takes two lines."""
+    metrics = QFontMetricsF(font)
+    words = node["label"][:200].split()
+    lines, room = [" ".join(words)], LABEL_PX
+    if "ring" in node and len(words) > 1 and metrics.horizontalAdvance(lines[0]) > WRAPPED_PX:
+        splits = [[" ".join(words[:cut]), " ".join(words[cut:])] for cut in range(1, len(words))]
+        lines = min(splits, key=lambda pair: max(map(len, pair)))
+        room = WRAPPED_PX if node["ring"] else LABEL_PX
+    lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines]
+    height = font.pixelSize() + 3 + metrics.lineSpacing() * (len(lines) - 1)
+    return "\n".join(lines), np.array([max(map(metrics.horizontalAdvance, lines)) + 6, height]) / 2
 
 
 def _font(node: dict[str, Any], few_speakers: bool) -> QFont:

@@ -22,7 +22,7 @@ def paint(painter: QPainter, drawing: Drawing, lit: Part | None) -> None:
         lit is not None and (lit == ends or (lit.target is None and lit.source in ends))
         for ends in ((edge["source"], edge["target"]) for edge in drawing.edges)
     ]
-    for row in np.lexsort((drawing.strengths, touching)):
+    for row in np.lexsort((drawing.strengths, np.array(touching))):
         painter.setOpacity(_DIMMED if lit and not touching[row] else 1)
         _paint_edge(painter, drawing, row, touching[row])
     near = set(drawing.ends[np.array(touching, bool)].ravel())
@@ -30,6 +30,11 @@ def paint(painter: QPainter, drawing: Drawing, lit: Part | None) -> None:
         chosen = lit == Part(node["id"])
         painter.setOpacity(_DIMMED if lit and not chosen and row not in near else 1)
         _paint_node(painter, drawing, row, chosen)
+    for row in drawing.labels:
+        painter.setOpacity(
+            _DIMMED if lit and lit.source != drawing.nodes[row]["id"] and row not in near else 1
+        )
+        _paint_label(painter, drawing, row)
     painter.setOpacity(1)
 
 
@@ -56,12 +61,13 @@ def draw_link(
 def _paint_edge(painter: QPainter, drawing: Drawing, row: int, lit: bool) -> None:
     edge, strength = drawing.edges[row], float(drawing.strengths[row])
     colours = theme.current()
-    opacity = 0.9 if lit else round(0.28 + 0.45 * strength, 1)
+    opacity = 0.9 if lit else round(0.42 + 0.4 * strength, 1)
     width = 1 + strength * (2 if len(drawing.edges) > _BUSY else 3.5)
     if drawing.graph.directed:
         colour = theme.colour(colours.accent if lit else colours.mark, opacity)
     elif drawing.graph.centre is None:
-        colour = kind_colour(Node.of(edge["target"]).kind, opacity)
+        colour = kind_colour(Node.of(edge["target"]).kind, opacity if lit else round(0.3 + 0.3 * strength, 1))
+        width = 1 + 1.5 * strength**2 + lit
     else:
         outer = max((drawing.nodes[end] for end in drawing.ends[row]), key=lambda node: node["ring"])
         if outer["ring"] == 1 or outer["shared"] or lit:
@@ -76,23 +82,28 @@ def _paint_node(painter: QPainter, drawing: Drawing, row: int, chosen: bool) -> 
     node, radius = drawing.nodes[row], float(drawing.radii[row])
     kind, centre = node["kind"], QPointF(*drawing.centres[row])
     colours, opacity = theme.current(), painter.opacity()
-    picked = Node.of(node["id"])
-    is_picked = picked.number in drawing.graph.selection.picked(picked.pick_kind)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setOpacity(1)
     painter.setBrush(theme.colour(colours.surface))
     draw_shape(painter, kind, centre, radius + 1.5)
     painter.setOpacity(opacity)
-    if chosen or is_picked or node.get("ring") == 0:
+    if chosen or _is_picked(drawing, row) or node.get("ring") == 0:
         painter.setBrush(kind_colour(kind, 0.2))
         draw_shape(painter, kind, centre, radius + 6)
     draw_mark(painter, kind, centre, radius, ringed=bool(node.get("shared")))
-    if label := drawing.labels.get(row):
-        painter.setBrush(theme.colour(colours.surface, 0.8))
-        painter.drawRoundedRect(label.box, 4, 4)
-        quiet = node.get("ring") == 2 and not node["shared"]
-        painter.setPen(
-            theme.colour(colours.accent if is_picked else colours.muted if quiet else colours.text)
-        )
-        painter.setFont(label.font)
-        painter.drawText(label.box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, label.text)
+
+
+def _paint_label(painter: QPainter, drawing: Drawing, row: int) -> None:
+    node, label, colours = drawing.nodes[row], drawing.labels[row], theme.current()
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour(colours.surface, 0.8))
+    painter.drawRoundedRect(label.box, 4, 4)
+    ink = colours.muted if node.get("ring") == 2 and not node["shared"] else colours.text
+    painter.setPen(theme.colour(colours.accent if _is_picked(drawing, row) else ink))
+    painter.setFont(label.font)
+    painter.drawText(label.box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, label.text)
+
+
+def _is_picked(drawing: Drawing, row: int) -> bool:
+    node = Node.of(drawing.nodes[row]["id"])
+    return node.number in drawing.graph.selection.picked(node.pick_kind)

@@ -45,6 +45,8 @@ def graph_around(analysis: Analysis, selection: Selection, centre: Node) -> Grap
 def _round_conversation(analysis: Analysis, selection: Selection, centre: Node) -> Graph:
     inside = selection.with_picks("conversations", frozenset({centre.number}))
     whole = semantic_graph(analysis, inside)
+    if selection.conversations and centre.number not in selection.conversations:
+        whole = replace(whole.keeping(whole.nodes.clear()), selection=selection)
     attends = pl.col("target") == centre.id
     inner = replace(whole, edges=whole.edges.filter(attends), centre=centre)
     return _ringed(inner, centre, whole.edges.filter(~attends))

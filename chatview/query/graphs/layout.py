@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from chatview.model.arrays import Floats, Ints
 from chatview.query.graphs.graph import Graph
@@ -69,13 +70,24 @@ def _forces(ties: Floats, old: Floats) -> Floats:
         force = (apart * (push - springs)).sum(axis=1) - places[free]
         moved = places[free] + force * np.minimum(0.15, heat / (np.abs(force) + 1e-9))
         places[free] = moved if fresh else moved.real.clip(-1, 1) + 1j * moved.imag.clip(-1, 1)
-    found = np.column_stack([places.real, places.imag]).astype(float)
     if not fresh:
-        old[free] = found[free]
+        old[free] = np.column_stack([places.real, places.imag])[free]
         return old
     if count <= _CIRCLE:
         turn = _ranks(np.angle(places - places.mean())) + (0.5 if count % 2 == 0 else 0)
         return _on_circle(2 * np.pi * turn / count) * (0.9 if count > 1 else 0)
+    return _evened(places - places.mean())
+
+
+def _evened(places: NDArray[np.complexfloating]) -> Floats:
+    """Open out the crowded middle that springs leave, so that labels fit everywhere, and fill the square."""
+    count = len(places)
+    places = np.exp(1j * np.angle(places)) * np.sqrt((_ranks(np.abs(places)) + 0.5) / count)
+    for _ in range(25):
+        apart = places[:, None] - places
+        overlap = np.maximum(1.7 / np.sqrt(count) / (np.abs(apart) + 1e-4) - 1, 0)
+        places += 0.4 * (apart * overlap).sum(axis=1)
+    found = np.column_stack([places.real, places.imag])
     stretched: Floats = 2 * (found - found.min(axis=0)) / np.ptp(found, axis=0) - 1
     return stretched
 
@@ -102,15 +114,32 @@ def _rings(ring: Ints, ties: Floats, old: Floats) -> Floats:
     first, second = np.flatnonzero(ring == 1), np.flatnonzero(ring == 2)
     if not len(first):
         return places
-    was = np.nan_to_num((np.arctan2(old[first, 0], -old[first, 1]) + 1e-6) % (2 * np.pi), nan=7)
+    joined = (ties[np.ix_(second, first)] > 0).astype(float)
+    was = (np.arctan2(*((old[first] - old[0]) * [1, -1]).T) + 1e-6) % (2 * np.pi)
+    was = np.where(np.isnan(was), 7 + _seating(joined.T @ joined), was)
     angles = 2 * np.pi * (_ranks(was) + (0.5 if len(first) % 2 == 0 else 0)) / len(first)
-    places[first] = _on_circle(angles) * (1 if not len(second) else 0.48 if len(first) <= 6 else 0.66)
+    places[first] = _on_circle(angles) * (1 if not len(second) else 0.52 if len(first) <= 6 else 0.68)
     if len(second):
-        towards = (ties[np.ix_(second, first)] > 0) @ np.exp(1j * angles)
+        towards = joined @ np.exp(1j * angles)
         # A node that all share has no direction of its own, so it takes a gap in the first ring.
         wanted = np.where(np.abs(towards) > 1e-6, np.angle(towards), angles[0] + np.pi / len(first))
         places[second] = _on_circle(_spread(wanted % (2 * np.pi), min(0.36, 2 * np.pi / len(second))))
-    return places
+    # Rings are seldom full, so use the room that they leave.
+    low, high = places.min(axis=0), places.max(axis=0)
+    filled: Floats = (2 * places - low - high) / np.maximum(high - low, 1.5)
+    return filled
+
+
+def _seating(common: Floats) -> Ints:
+    """Give each node a seat in a row, beside the one it has most in common with where that is free."""
+    row = [0]
+    while waiting := [node for node in range(len(common)) if node not in row]:
+        end, node = max(
+            ((end, node) for node in waiting for end in (-1, 0)),
+            key=lambda pair: common[row[pair[0]], pair[1]],
+        )
+        row.insert(len(row) if end else 0, node)
+    return np.argsort(row)
 
 
 def _spread(angles: Floats, gap: float) -> Floats:

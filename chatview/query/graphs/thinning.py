@@ -14,7 +14,7 @@ _STRONGEST_TIES = 3
 def strongest(graph: Graph, limit: int) -> Graph:
     """Keep the most active speakers of a participant graph, and their strongest links."""
     kept = graph.keeping(graph.nodes.head(limit))
-    room = min(max(2 * kept.nodes.height, _EDGES[0]), _EDGES[1])
+    room = min(max(5 * kept.nodes.height // 2, _EDGES[0]), _EDGES[1])
     # Everybody's best link goes first, so that nobody looks alone who is not.
     best = pl.col("source").is_first_distinct() | (
         pl.col("target").is_first_distinct() & ~pl.col("target").is_in(pl.col("source").implode())
@@ -25,6 +25,9 @@ def strongest(graph: Graph, limit: int) -> Graph:
 def overview(graph: Graph, rows: int) -> Graph:
     """Keep what fits three columns of so many rows: entities, speakers, and topics above conversations."""
     of_kind = {kind: graph.nodes.filter(kind=kind) for kind in ("speaker", "entity", "topic", "conversation")}
+    repeated = of_kind["entity"].filter(pl.col("count") > 1, ~pl.col("_minor"))
+    if repeated.height >= rows // 3:
+        of_kind["entity"] = repeated
     topics = min(of_kind["topic"].height, max(rows // 2, rows - of_kind["conversation"].height))
     room = {"speaker": rows * 2 // 3, "entity": rows, "topic": topics, "conversation": rows - topics}
     kept = graph.keeping(pl.concat(nodes.head(room[kind]) for kind, nodes in of_kind.items()))

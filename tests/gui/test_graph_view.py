@@ -1,0 +1,147 @@
+from itertools import combinations
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
+
+import chatview
+from chatview.data_files import data_path
+from chatview.gui.capture import save_picture
+from chatview.gui.graph import GraphView
+from chatview.gui.graph.shapes import kind_colour
+from chatview.model.axis import Interval
+from chatview.query.analysis import Analysis
+from chatview.state.workspace import Workspace
+
+LEFT = Qt.MouseButton.LeftButton
+CHAT = [(0, "Ana", "Ready?"), (2, "Ben", "Yes."), (4, "Ana", "And the rest?"), (6, "Cy", "Ana: here.")]
+
+
+@pytest.fixture
+def open_view(qtbot):
+    def build(analysis, size=(1150, 700)):
+        view = GraphView(Workspace(analysis))
+        qtbot.addWidget(view)
+        view.resize(*size)
+        view.show()
+        view.settle()
+        return view
+
+    return build
+
+
+@pytest.fixture
+def view(open_view, make_dialogue):
+    return open_view(chatview.analyse(make_dialogue(CHAT), only=["replies"]))
+
+
+@pytest.fixture(scope="module")
+def calls():
+    return chatview.analyse(chatview.read(data_path("sample_data", "Water utility calls.csv")))
+
+
+def labels(view):
+    return sorted(label.text.replace("\n", " ") for label in view.canvas.drawing.labels.values())
+
+
+def point_of(view, name):
+    drawing = view.canvas.drawing
+    return QPoint(*map(round, drawing.centres[drawing.graph.nodes["label"].index_of(name)]))
+
+
+def test_it_follows_the_interval_keeping_places_and_rests_while_hidden(qtbot, view):
+    before = point_of(view, "Ben")
+    view.workspace.select_interval(Interval(0, 3000))
+    qtbot.waitUntil(lambda: labels(view) == ["Ana", "Ben"])
+    assert point_of(view, "Ben") == before
+    view.hide()
+    view.workspace.select_interval(None)
+    qtbot.wait(150)
+    assert labels(view) == ["Ana", "Ben"]
+    view.show()
+    qtbot.waitUntil(lambda: labels(view) == ["Ana", "Ben", "Cy"])
+
+
+def test_a_click_shows_utterances_and_a_double_click_picks(qtbot, view):
+    qtbot.mouseClick(view.canvas.viewport(), LEFT, pos=point_of(view, "Ana"))
+    assert view.workspace.excerpt.rows.tolist() == [0, 2]
+    qtbot.mouseClick(view.canvas.viewport(), LEFT, pos=QPoint(3, 3))
+    assert view.workspace.excerpt is None
+    qtbot.mouseDClick(view.canvas.viewport(), LEFT, pos=point_of(view, "Ben"))
+    assert view.workspace.selection.speakers == {view.workspace.dialogue.speakers.index("Ben")}
+
+
+def test_clicking_an_edge_shows_the_replies(qtbot, view):
+    drawing = view.canvas.drawing
+    cy = drawing.graph.nodes["label"].index_of("Cy")
+    middle = [1, 3, 3, 1] @ drawing.curves[drawing.ends[:, 0].tolist().index(cy)] / 8
+    qtbot.mouseClick(view.canvas.viewport(), LEFT, pos=QPoint(*map(round, middle)))
+    assert view.workspace.excerpt.title == "Cy replies to Ana"
+    assert view.workspace.excerpt.rows.tolist() == [3]
+
+
+def test_a_dragged_node_stays_where_it_is_put(qtbot, view):
+    qtbot.mousePress(view.canvas.viewport(), LEFT, pos=point_of(view, "Ana"))
+    qtbot.mouseMove(view.canvas.viewport(), QPoint(500, 300))
+    qtbot.mouseRelease(view.canvas.viewport(), LEFT, pos=QPoint(500, 300))
+    view.settle()
+    assert point_of(view, "Ana") == QPoint(500, 300)
+    assert view.workspace.excerpt is None
+
+
+def test_the_keyboard_steps_through_nodes(qtbot, view):
+    qtbot.keyClick(view.canvas, Qt.Key.Key_Right)
+    assert view.workspace.excerpt.title == "Ana"
+
+
+def test_it_says_why_it_is_empty(open_view, view, make_dialogue):
+    assert "switched off" in open_view(Analysis(make_dialogue(CHAT))).canvas.message
+    view.workspace.select_interval(Interval(100, 200))
+    view.settle()
+    assert "Nobody" in view.canvas.message
+
+
+def test_searching_the_list_organises_the_graph_and_pictures_show_it(qtbot, open_view, calls, tmp_path):
+    view = open_view(calls)
+    qtbot.mouseClick(view.tabs["semantic"], LEFT)
+    view.settle()
+    qtbot.keyClicks(view.chooser.search, "granger q")
+    qtbot.keyClick(view.chooser.search, Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: "never spoke to each other" in view.sentence.text())
+    view.settle()
+    assert {"Granger Quarry", "Helen Brooks", "Luis Moreno", "Walter Hughes"} <= set(labels(view))
+    save_picture(view.figure, tmp_path / "g.svg")
+    text = "".join(ElementTree.parse(tmp_path / "g.svg").getroot().itertext())
+    assert "Quarry" in text and "Conversation" in text
+    save_picture(view.figure, tmp_path / "g.png")
+    centre = view.canvas.mapTo(view.figure, point_of(view, "Granger Quarry"))
+    assert QImage(str(tmp_path / "g.png")).pixelColor(centre) == kind_colour("entity")
+
+
+def test_a_small_overview_has_clear_labels_and_says_what_it_leaves_out(open_view, calls):
+    view = open_view(calls, (800, 450))
+    view.set_kind("semantic")
+    view.settle()
+    boxes = [label.box for label in view.canvas.drawing.labels.values()]
+    assert len(boxes) > 20
+    assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
+    assert f"of {view.full_graph().nodes.height} nodes" in view.legend.note
+
+
+def test_a_topic_at_the_centre_is_dropped_when_its_level_goes(open_view, calls):
+    view = open_view(calls)
+    view.organise_around("topic:1")
+    view.workspace.set_label_words(2)
+    assert view.full_graph().centre.id == "topic:1"
+    view.workspace.set_topic_level(0 if calls.topics.layer.level else 1)
+    assert view.full_graph().centre is None
+
+
+def test_awkward_dialogues_are_drawn_or_explained(open_view, awkward_dialogue):
+    view = open_view(chatview.analyse(awkward_dialogue), (800, 450))
+    for kind in ("participants", "semantic"):
+        view.set_kind(kind)
+        view.settle()
+        view.grab()
+        assert view.canvas.message or labels(view)
