@@ -29,6 +29,7 @@ _LABELS = {
 _LIWC_SIGNS = {"posemo": 1, "tone_pos": 1, "emo_pos": 1, "positive": 1}
 _LIWC_SIGNS |= {"negemo": -1, "tone_neg": -1, "emo_neg": -1, "negative": -1}
 _NUMBER = re.compile(r"[+-]?(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?")
+_UNSPLIT = re.compile(r"\t|[;,|]\s*[+-]?\d")
 _LIST_HINT = "Give one word a line with a number or a label, such as `good,2` or `bad,negative`."
 
 
@@ -111,7 +112,7 @@ def _read_lines(path: Path) -> list[str]:
 def _cells(line: str, separator: str) -> list[str]:
     """Split one line, so that a stray quote cannot swallow the lines after it."""
     if separator == " ":
-        return line.rsplit(maxsplit=1)
+        return [cell.rstrip(_SEPARATORS) for cell in line.rsplit(maxsplit=1)]
     quoted = '"' in line and len(line) < csv.field_size_limit()
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True)) if quoted else None
     return [cell.strip() for cell in cells or line.split(separator)]
@@ -194,7 +195,7 @@ def _layout(lines: list[str]) -> tuple[str, int, int]:
 
     def merit(separator: str, word: int, value: int) -> tuple[int, bool]:
         entries = [entry for line in sample if (entry := _entry(_cells(line, separator), word, value))]
-        words = {text for text, _ in entries if not _NUMBER.fullmatch(text)}
+        words = {text for text, _ in entries if not (_NUMBER.fullmatch(text) or _UNSPLIT.search(text))}
         # Row numbers and counts are numbers too, but only a sentiment column goes below zero.
         return len(words), any(weight < 0 for _, weight in entries)
 

@@ -90,7 +90,8 @@ def _too_late(turns: Turns, tokens: Tokens, parent: Ints, silence_ms: int) -> Bo
     """Say which turns come after too long a silence. Another person's question stays open for a day."""
     patience = _patience(turns, silence_ms)
     awaited = _asks(turns, tokens)[parent] & (turns.speaker[parent] != turns.speaker)
-    return turns.start_ms - turns.end_ms[parent] > np.where(awaited, np.maximum(patience, _DAY_MS), patience)
+    limit = np.where(awaited, np.maximum(patience, _DAY_MS), patience)
+    return np.asarray(turns.start_ms - turns.end_ms[parent] > limit)
 
 
 def _by_recipients(turns: Turns, recipients: pl.Series, called: Ints, otherwise: Ints) -> Ints:
