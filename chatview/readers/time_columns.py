@@ -38,6 +38,9 @@ def read_time_columns(source: Source, values: Mapping[str, pl.Series]) -> dict[s
     times = _read_values(source, both, len(ends))
     start, end = times.head(len(ends[0])), times.slice(len(ends[0]))
     _account(source, ends[0], start)
+    if start.dtype == pl.Duration and _mostly(ends[0], ":.*[:mM]") and _passes_midnight(start):
+        start, end = (_unwound(column) for column in (start, end))
+        is_dated = True
     if "end" in written:
         _account(source, written["end"], end, is_needed=False)
         if is_dated:  # A turn that ends before it starts ran past midnight.
@@ -47,6 +50,19 @@ def read_time_columns(source: Source, values: Mapping[str, pl.Series]) -> dict[s
         length = _numbers(written["duration"]) * (1 if _is_in_ms(written["duration"]) else 1000)
         return {"start": start, "end": start + _whole(length).cast(pl.Duration("ms"))}
     return {"start": start}
+
+
+def _passes_midnight(start: pl.Series) -> bool:
+    """Times of day that only ever step back from the evening to the morning."""
+    ms = start.dt.total_milliseconds().drop_nulls()
+    steps = ms.diff()
+    backs = steps.filter(steps < 0)
+    return len(backs) > 0 and (backs < -DAY_MS // 2).all() and (ms < DAY_MS).all()
+
+
+def _unwound(times: pl.Series) -> pl.Series:
+    ms = past_midnights(pl.first().dt.total_milliseconds(), slack_ms=DAY_MS // 2)
+    return times.to_frame().select(ms.cast(pl.Duration("ms"))).to_series()
 
 
 def _mostly(column: pl.Series, pattern: str) -> bool:
@@ -66,7 +82,7 @@ def _read_values(source: Source, written: pl.Series, columns: int) -> pl.Series:
         return written.to_frame().select(elapsed(text)).to_series()
     if _mostly(written, r"^\d{1,2}[:.]\d\d(?:[:.]\d\d)?\D*$"):
         source.dates = "times of day"
-        return past_midnights(read_times_of_day(written), DAY_MS * (columns == 1)).cast(pl.Duration("ms"))
+        return read_times_of_day(written).cast(pl.Duration("ms"))
     return read_stamps(source, written, oldest_first=False)
 
 

@@ -60,9 +60,9 @@ def read_times_of_day(written: pl.Series) -> pl.Series:
     return _read_clocks(parts["clock"].replace("", None))["ms"] + parts["fraction"]
 
 
-def past_midnights(ms: pl.Series, period_ms: int = DAY_MS) -> pl.Series:
-    """Count times of day from the first midnight. A step back of over an hour means the clock went round."""
-    rounds = (ms.forward_fill().diff() < -3_600_000).fill_null(False).cum_sum().cast(pl.Int64)
+def past_midnights(ms: pl.Expr, *, period_ms: int = DAY_MS, slack_ms: int = 60_000) -> pl.Expr:
+    """Count times of day from the first midnight. A step back beyond the slack means the clock went round."""
+    rounds = (ms.forward_fill().diff() < -slack_ms).fill_null(False).cum_sum().cast(pl.Int64)
     return ms + rounds * period_ms
 
 

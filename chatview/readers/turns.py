@@ -2,6 +2,13 @@
 
 import polars as pl
 
+# Model-written: words that head a line without naming anyone.
+_LABELS = (
+    "note,notes,nb,n.b.,ps,p.s.,title,date,time,place,location,venue,subject,topic,duration,length,present,"
+    "participants,attendees,speakers,cast,characters,setting,scene,summary,transcript,transcriber,source,"
+    "file,recording,project,agenda,warning,example,update,edit,re,link,url,total,exported,generated"
+).split(",")
+
 
 def join_continuations(source_lines: pl.DataFrame, opens: pl.Series) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the lines that open a turn, and those before the first turn.
@@ -14,3 +21,16 @@ def join_continuations(source_lines: pl.DataFrame, opens: pl.Series) -> tuple[pl
     turns = lines.filter(opens).join(more, on="turn", how="left", maintain_order="left")
     before = rest.filter(pl.col("turn") == 0, pl.col("raw").str.contains(r"\S"))
     return turns.drop("turn").with_columns(pl.col("more").fill_null("")), before.drop("turn")
+
+
+def is_name_like(name: pl.Expr) -> pl.Expr:
+    """Whether the words before a colon look like a name even if they come only once: `Dr. de Vries`, `P2`."""
+    word = r"[\p{Lu}\p{Lo}\d(\[#@+&\p{So}]\S*"
+    particle = (
+        r"(?:van|von|der|den|de|del|da|di|du|la|le|al|el|bin|ibn|of|the|and|i[Pp]\w+|[a-z]{1,3}\p{Lu}\S*)"
+    )
+    return (
+        name.str.contains(rf"^{word}(?: +(?:{word}|{particle}|-)){{0,5}}$")
+        & ~name.str.contains(r"[。，、？！?!]|[\p{Han}\p{Hiragana}]{7}|^\p{Lo}+(?: \p{Lo}+){3}")
+        & ~name.str.to_lowercase().is_in(_LABELS)
+    )

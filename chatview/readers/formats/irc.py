@@ -1,0 +1,125 @@
+"""IRC logs from irssi, WeeChat, ZNC, HexChat, mIRC and public log bots."""
+
+import re
+
+import polars as pl
+
+from chatview.readers.dates import NUMERIC_DATE
+from chatview.readers.reader import LIKELY, Reader
+from chatview.readers.source import Source
+from chatview.readers.times import DAY_MS, past_midnights, read_stamps, read_times_of_day
+
+_CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?(?:\s?[AaPp][Mm])?(?:Z|[+-][0-9]{2}:?[0-9]{2})?"
+_DATE = NUMERIC_DATE.replace(r"\d", "[0-9]")
+_LINE = (
+    rf"^(?:(?:(?P<channel>[^ <\[]+) )??\[?(?P<date>{_DATE})\]?[ T,]+|(?P<day>[A-Z][a-z]{{2}} +[0-9]{{1,2}}) )?"
+    rf"(?:[\[(]?(?P<clock>{_CLOCK})[\])]?[ \t])?(?P<rest>.*)$"
+)
+_SAID = r"^ *<[ @+%~&]?([^ <>]+)>(?:[ \t](.*))?$"
+_WEECHAT_SAID = r"^[@+%~&]?([A-Za-z_\[\]\\`^{|}][^ \t]*)\t(.*)$"
+_ACTION = r"^(?: *\*|===)[ \t]+[@+%~&]?([^ *]+)(?: (.*))?$"
+_NOTICE = r"^ *(?:-!-|\*\*\*|===|<?--+>?|=!=|-[^ ]+-)[ \t]"
+# What some clients write after the same `*` or `===` as an action.
+_EVENT = (
+    r"^(?: *\*|===)[ \t]+(?:\S+ +(?:[\[(][^ ]*@[^ ]*[\])] +)?(?:has (?:joined|left) [#&]|has quit(?: IRC)? *(?:[\[(]|$)"
+    r"|is now known as |was kicked |has kicked |sets (?:mode|ban)|(?:has )?change[sd] (?:the )?topic"
+    r"|(?:gives|removes) (?:channel operator|voice|ban))|\S+ +[\[(][^ ]*@[^ ]*[\])] +(?:has|Quit)|mode/"
+    r"|(?:Joins|Parts|Quits): |Now talking |Topic (?:for|is) |Set by |Disconnected|\.\.\[topic|You are now known)"
+)
+_DAY_MARK = r"^(?:--- (?:Log opened|Day changed)(?: to)?|Session (?:Start|Time):|\*{4} BEGIN LOGGING AT) +(?:\w+,? +)?(.*)"
+_COLOURS = r"\x03(?:[0-9]{1,2}(?:,[0-9]{1,2})?)?|\x04[0-9A-Fa-f]{6}|[\x01\x02\x0f\x11\x16\x1d\x1e\x1f]"
+_DATED_NAME = re.compile(r"^(?:(.*?)[ ._-]+)?((?:19|20)\d\d)-?(0[1-9]|1[0-2])-?([0-3]\d)$")
+
+
+def sniff_irc(source: Source) -> float:
+    said = marked = 0
+    for line in source.head_lines[:40]:
+        found = re.match(_LINE, re.sub(_COLOURS, "", line))
+        if not found:
+            continue
+        rest, is_timed = found["rest"], bool(found["clock"])
+        if (spoken := re.match(_SAID, rest)) and (is_timed or (spoken[2] and "</" not in rest)):
+            said += 1
+        elif line[found.start("rest") - 1] == "\t" and found["date"] and re.match(_WEECHAT_SAID, rest):
+            said += line.count("\t") == 2
+        elif re.match(_DAY_MARK, line) or re.match(_EVENT, rest) or (is_timed and re.match(_NOTICE, rest)):
+            marked += 1
+    share = (said + marked) / max(1, len(source.head_lines[:40]))
+    return LIKELY * (share >= 0.4)
+
+
+def read_irc(source: Source) -> pl.DataFrame:
+    """Read messages and actions. An action keeps the words after its nick."""
+    lines = source.nonblank_lines().with_columns(pl.col("raw").str.replace_all(_COLOURS, ""))
+    lines = lines.with_columns(parts=pl.col("raw").str.extract_groups(_LINE)).unnest("parts")
+    rest = pl.col("rest")
+    is_weechat = lines["raw"].head(100).str.contains(r"^[^\t<]*:\d\d\t[^\t]*\t").any()
+    said = rest.str.extract_groups(_WEECHAT_SAID if is_weechat else _SAID).struct
+    action = pl.when(~rest.str.contains(_EVENT)).then(rest).str.extract_groups(_ACTION).struct
+    lines = lines.with_columns(
+        speaker=pl.coalesce(said[0], action[0]), text=pl.coalesce(said[1], action[1]).str.strip_chars()
+    )
+    name = _DATED_NAME.match(source.path.stem)
+    lines = lines.with_columns(start=_starts(source, lines, "-".join(name.groups()[1:]) if name else None))
+    others = lines.filter(pl.col("speaker").is_null())
+    is_notice = pl.any_horizontal(
+        rest.str.contains(kind) for kind in (_NOTICE, _EVENT, r"^(?:Session|\*{4}) ")
+    )
+    source.report_skipped(others.filter(is_notice), "system notice")
+    source.report_skipped(others.filter(~is_notice), "line that is not a message")
+    conversation = pl.col("channel")
+    if name:  # One file a day: the channel is in the file's name, or else is its folder.
+        source.title = name[1] or _channel_folder(source)
+        conversation = conversation.fill_null(source.title)
+    return lines.drop_nulls("speaker").select("line", "start", "speaker", "text", conversation=conversation)
+
+
+def _channel_folder(source: Source) -> str:
+    names = (folder.name for folder in source.path.parents if not re.fullmatch(r"[\d-]*", folder.name))
+    return next(names, "IRC").removesuffix(".zip")
+
+
+def _starts(source: Source, lines: pl.DataFrame, named_day: str | None) -> pl.Series:
+    if lines["date"].count() * 2 > lines["clock"].count():
+        return read_stamps(source, lines["date"] + " " + lines["clock"])
+    marks = lines["raw"].str.extract(_DAY_MARK)
+    opened = read_stamps(source, marks).dt.replace_time_zone(None)
+    if named_day and not opened.count():
+        opened = opened.scatter(0, read_stamps(source, pl.Series([named_day])))
+    times = pl.DataFrame({"ms": read_times_of_day(lines["clock"]), "opened": opened, "day": lines["day"]})
+    ms = pl.col("ms")
+    if not opened.count():
+        source.dates = "times of day" if times["ms"].count() else None
+        period_ms = DAY_MS // 2 if _is_twelve_hour(times["ms"]) else DAY_MS
+        return times.select(past_midnights(ms, period_ms=period_ms).cast(pl.Duration("ms"))).to_series()
+    if times["day"].count():
+        return _dated_without_year(source, times)
+    midnight = pl.col("opened").dt.truncate("1d").dt.epoch("ms")
+    # The mark's own time counts, since a log opened at 23:59 may first be written to after midnight.
+    seen = pl.coalesce(ms, pl.col("opened").dt.epoch("ms") - midnight)
+    since = past_midnights(seen, slack_ms=3_600_000).over(midnight.is_not_null().cum_sum())
+    days = pl.coalesce(
+        midnight.forward_fill(),
+        midnight.backward_fill() - DAY_MS * (midnight == pl.col("opened").dt.epoch("ms")).backward_fill(),
+    )
+    return times.select((days + pl.when(ms.is_not_null()).then(since)).cast(pl.Datetime("ms"))).to_series()
+
+
+def _dated_without_year(source: Source, times: pl.DataFrame) -> pl.Series:
+    """HexChat writes `Mar 05` on each line, and the year only where logging begins."""
+    opened = times["opened"].forward_fill().backward_fill()
+    this, following = (
+        read_stamps(source, times["day"] + " " + (opened.dt.year() + ahead).cast(pl.String))
+        for ahead in (0, 1)
+    )
+    days = this.zip_with((this >= opened.dt.truncate("1d")).fill_null(False), following)
+    return days + times["ms"].cast(pl.Duration("ms"))
+
+
+def _is_twelve_hour(ms: pl.Series) -> bool:
+    """Some logs use a 12-hour clock with no meridiem, so that 01:00 follows 12:59."""
+    hours = ms.drop_nulls() // 3_600_000
+    return hours.is_between(1, 12).all() and ((hours.shift() == 12) & (hours < 4)).any()
+
+
+READER = Reader("irc", "IRC log", sniff_irc, read_irc)
