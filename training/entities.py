@@ -11,6 +11,7 @@ import gzip
 import json
 import random
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from importlib.resources import files
 from itertools import pairwise
@@ -19,7 +20,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-import pycrfsuite
+import pycrfsuite  # type: ignore[import-untyped]
 
 from chatview.analysers.entities.features import (
     ATTRIBUTES,
@@ -37,7 +38,11 @@ SETS = ("ewt-email", "ewt-web", "wnut17", "btc", "gum-open")
 TABLE_WORDS = 150_000
 LOWER_CASE_SHARE = 0.5
 UNSEEN_LOG_PROBABILITY = -20.5
+PERCEPTRONS = 4
+NAME_BONUS = 80
+"""Added to the score of every name, because training leaves the tagger shy. Chosen on the dev parts."""
 Row = dict[str, Any]
+Weights = dict[tuple[str, str], float]
 
 
 def word_table() -> pl.DataFrame:
@@ -64,16 +69,20 @@ def word_table() -> pl.DataFrame:
     )
 
 
-def training_rows(folder: Path) -> list[Row]:
-    """Return the labelled rows, and lower-case copies of some, since chat and speech often lack capitals."""
+def labelled_rows(folder: Path) -> list[Row]:
     rows: list[Row] = []
     for name in SETS:
         with gzip.open(folder / f"{name}-train.jsonl.gz", "rt", encoding="utf-8") as lines:
             rows += map(json.loads, lines)
-    copied = random.Random(0).sample(rows, int(len(rows) * LOWER_CASE_SHARE))
-    return rows + [
-        {**r, "text": r["text"].lower()} for r in copied if len(r["text"].lower()) == len(r["text"])
-    ]
+    return rows
+
+
+def with_lower_case(rows: list[Row], seed: int) -> list[Row]:
+    """Add lower-case copies of some rows, since chat and speech often lack capitals, and shuffle."""
+    chance = random.Random(seed)
+    copied = chance.sample(rows, int(len(rows) * LOWER_CASE_SHARE))
+    copies = [{**r, "text": r["text"].lower()} for r in copied if len(r["text"].lower()) == len(r["text"])]
+    return chance.sample(rows + copies, len(rows) + len(copies))
 
 
 def gold_tags(rows: list[Row], tokens: Tokens) -> list[str]:
@@ -105,10 +114,11 @@ def feature_rows(tokens: Tokens, table: pl.DataFrame) -> Iterator[list[list[str]
         ]
 
 
-def train(rows: list[Row], table: pl.DataFrame) -> Tagger:
+def train(rows: list[Row], table: pl.DataFrame) -> tuple[Weights, Weights]:
+    """Return the weights of features and of transitions from one averaged perceptron."""
     tokens = tokenise(pl.Series([row["text"] for row in rows]))
     tags = gold_tags(rows, tokens)
-    trainer = pycrfsuite.Trainer("ap", {"max_iterations": 10}, verbose=False)
+    trainer = pycrfsuite.Trainer("ap", {"max_iterations": 8}, verbose=False)
     for (low, high), features in zip(pairwise(tokens.offsets), feature_rows(tokens, table), strict=True):
         # The decoder takes an utterance to lie between two outside tags.
         trainer.append([["edge"], *features, ["edge"]], ["O", *tags[low:high], "O"])
@@ -117,12 +127,21 @@ def train(rows: list[Row], table: pl.DataFrame) -> Tagger:
         trainer.train(path)
         with pycrfsuite.Tagger().open(path) as model:
             learnt = model.info()
-    return as_arrays(learnt.state_features, learnt.transitions, table)
+    return learnt.state_features, learnt.transitions
 
 
-def as_arrays(
-    states: dict[tuple[str, str], float], moves: dict[tuple[str, str], float], table: pl.DataFrame
-) -> Tagger:
+def train_several(rows: list[Row], table: pl.DataFrame) -> Tagger:
+    """Add up several perceptrons, which evens out the luck of each one's order of rows."""
+    states: Weights = defaultdict(float)
+    moves: Weights = defaultdict(float)
+    for seed in range(PERCEPTRONS):
+        for total, learnt in zip((states, moves), train(with_lower_case(rows, seed), table), strict=True):
+            for key, weight in learnt.items():
+                total[key] += weight
+    return as_arrays(states, moves, table)
+
+
+def as_arrays(states: Weights, moves: Weights, table: pl.DataFrame) -> Tagger:
     """Turn crfsuite's weights into whole numbers."""
     states = {key: weight for key, weight in states.items() if key[0] != "edge"}
     scale = LARGEST_WEIGHT / max(map(abs, states.values()))
@@ -131,6 +150,7 @@ def as_arrays(
     for (feature, tag), weight in states.items():
         weights[keys[feature[2:]], int(feature[0]), TAGS.index(tag)] = round(weight * scale)
     transitions = np.array([[round(moves.get((a, b), 0) * scale) for b in TAGS] for a in TAGS], np.int32)
+    transitions[:, [tag.startswith("B") for tag in TAGS]] += NAME_BONUS
     return Tagger(pl.Series(list(keys)), weights, transitions, table)
 
 
@@ -139,7 +159,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("-o", "--output", type=Path, default=data_path("resources", "entities", "tagger.npz"))
     arguments = parser.parse_args()
-    train(training_rows(arguments.folder), word_table()).save(arguments.output)
+    train_several(labelled_rows(arguments.folder), word_table()).save(arguments.output)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from chatview.analysers.entities.grouping import grouped
-from chatview.analysers.entities.names import tidied
-from chatview.analysers.entities.participants import aliases, participant_spans
+from chatview.analysers.entities.names import completed, reconsidered, tidied
+from chatview.analysers.entities.participants import participant_spans, participants
 from chatview.analysers.entities.patterns import pattern_spans
 from chatview.analysers.entities.pipeline import pipeline_spans
 from chatview.analysers.entities.spans import without_overlaps
@@ -24,7 +24,7 @@ class Entities:
     """
 
     name: ClassVar[str] = "entities"
-    version: ClassVar[int] = 1
+    version: ClassVar[int] = 2
     needs: ClassVar = (tokens_of,)
 
     model: str = setting(
@@ -37,13 +37,22 @@ class Entities:
         def tagging(share: float) -> None:
             progress(0.6 * share)
 
+        people, everyday = participants(dialogue), tagger.everyday_terms(tokens)
         if self.model:
-            found = pipeline_spans(self.model, dialogue.text, tokens, tagging)
+            names = [tidied(tokens, pipeline_spans(self.model, dialogue.text, tokens, tagging))]
         else:
-            found = tagger.find(tokens, tagging)
-        names, people = tidied(tokens, found), aliases(dialogue)
-        named_people = participant_spans(tokens, people, tagger.everyday_words)
-        spans = without_overlaps(tokens, [*pattern_spans(dialogue.text, tokens), names, named_people])
+            tagged = completed(tokens, tidied(tokens, tagger.find(tokens, tagging)), everyday)
+            names = reconsidered(tokens, tagged, everyday)
+        progress(0.7)
+        named = participant_spans(tokens, people, everyday)
+        in_full = named["last"] > named["first"]
+        ranked = [
+            *pattern_spans(dialogue.text, tokens),
+            named.filter(in_full),
+            *names,
+            named.filter(~in_full),
+        ]
+        spans = without_overlaps(tokens, ranked)
         progress(0.9)
         mentions, entities = grouped(tokens, spans, people)
         progress(1.0)

@@ -10,7 +10,8 @@ from enum import IntEnum
 import numpy as np
 import polars as pl
 
-from chatview.model.arrays import Ints, offsets_of
+from chatview.analysers.entities.spans import count_in_runs
+from chatview.model.arrays import Ints
 from chatview.text.tokens import Tokens
 
 
@@ -111,9 +112,7 @@ class Contexts:
         padded[places + 2] = ids
         around = [padded[slot:][places] for slot in _WIDE[:5]]
 
-        capitals, lowers = (
-            np.diff(offsets_of(flags[ids])[offsets]) for flags in (self._capitalised, self._lower)
-        )
+        capitals, lowers = (count_in_runs(flags[ids], offsets) for flags in (self._capitalised, self._lower))
         place = np.where(self._stops[around[Slot.BEFORE]], Slot.OPENING, Slot.INSIDE)
         place[np.repeat(capitals > 2 * lowers + 2, sizes)] = Slot.IN_HEADLINE
         place[np.repeat(capitals == 0, sizes)] = Slot.IN_LOWER_CASE

@@ -3,9 +3,16 @@
 import numpy as np
 import polars as pl
 
-from chatview.analysers.entities.spans import NAME_TYPES, ends_of
-from chatview.model.arrays import offsets_of, ranges
+from chatview.analysers.entities.spans import NAME_TYPES, ends_of, written
 from chatview.text.tokens import Tokens
+
+TITLE = r"^(?:mr|mrs|ms|miss|dr|prof|professor|sir|councillor|cllr)\.? "
+FULL_NAME = r"^(\p{L}[\p{L}'-]+) (?:[\p{L}'.-]+ )*(\p{L}[\p{L}'-]+)$"
+"""Captures a first name and a surname."""
+_STREET = r" (?:street|road|avenue|boulevard|square)$"
+_COMPANY = r" (?:ltd|inc|llc|plc|gmbh|corp|council|foundation|insurance|mutual|university)$"
+_IDENTITY = ("family", "key")
+_IS_NAME = pl.col("family") == "name"
 
 
 def folded(name: pl.Expr) -> pl.Expr:
@@ -14,66 +21,30 @@ def folded(name: pl.Expr) -> pl.Expr:
     return plain.str.replace(r"^(?:the |[@#~] ?)(.)", "$1").str.replace(r"(.)'s$", "$1")
 
 
-def written(tokens: Tokens, spans: pl.DataFrame) -> pl.Series:
-    """Return each span's words, with one space wherever the text has any.
+def grouped(tokens: Tokens, spans: pl.DataFrame, people: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Return the mentions and the entities, most mentioned first, of spans that are in order.
 
-    They come from the tokens, since cutting them out of a long text takes time in step with its length.
+    `people` has the `key`, `speaker` and `name` of each participant.
     """
-    first, last = ends_of(spans)
-    text = tokens.vocabulary.gather(tokens.ids[first])
-    longer = np.flatnonzero(last > first)
-    sizes = (last - first + 1)[longer]
-    places = ranges(first[longer], sizes)
-    spaced = tokens.start_char[places] > tokens.end_char(places - 1)
-    spaced[offsets_of(sizes)[:-1]] = False
-    words = pl.Series(["", " "]).gather(spaced.astype(np.int8)) + tokens.vocabulary.gather(tokens.ids[places])
-    parts = pl.DataFrame({"span": np.repeat(longer, sizes), "word": words})
-    joined = parts.group_by("span", maintain_order=True).agg("word")["word"].list.join("")
-    return text.scatter(longer, joined)
-
-
-def grouped(tokens: Tokens, spans: pl.DataFrame, aliases: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Return the mentions and the entities, most mentioned first, of spans that are in order."""
     found = spans.select("type", text=written(tokens, spans))
-    forms = found.group_by("text", "type", maintain_order=True).len()
-    forms = _identified(forms, aliases)
-    identity = ("family", "key", "speaker")
-    text = pl.col("text")
-    # Capitals are information: "Paris" is a better name than "paris" or "PARIS", however rare.
-    spelling = text.str.contains(r"\p{Lu}").cast(pl.Int8) * text.str.contains(r"^[^@#]").cast(pl.Int8)
-    by_type = pl.col("len").sum().over(*identity, "type")
-    entities = (
-        forms.with_columns(votes=by_type, uses=pl.col("len").sum().over(*identity, "text"), spelling=spelling)
-        .group_by(identity, maintain_order=True)
-        .agg(
-            name=pl.coalesce(
-                pl.col("name").first(),
-                text.sort_by("spelling", "uses", descending=True, maintain_order=True).first(),
-            ),
-            type=pl.col("type").cast(pl.String).get(pl.col("votes").arg_max()),
-            mentions=pl.col("len").sum(),
-        )
-        .sort("mentions", descending=True, maintain_order=True)
-        .with_row_index("entity")
-    )
-    numbers = forms.join(entities.select(*identity, "entity"), on=identity, nulls_equal=True)
-    entity = found.join(numbers.select("text", "type", "entity"), on=["text", "type"], maintain_order="left")
+    forms = _keyed(found.group_by("text", "type", maintain_order=True).len())
+    forms = _with_full_names(forms, people)
+    entities = _described(forms, people).with_row_index("entity")
+    numbers = forms.join(entities.select(*_IDENTITY, "entity"), on=_IDENTITY).select("text", "type", "entity")
     first, last = ends_of(spans)
     mentions = pl.DataFrame(
         {
             "utterance": np.searchsorted(tokens.offsets, first, side="right") - 1,
             "start_char": tokens.start_char[first],
             "end_char": tokens.end_char(last),
-            "entity": entity["entity"],
+            "entity": found.join(numbers, on=["text", "type"], maintain_order="left")["entity"],
         }
     )
-    is_person = pl.col("speaker").is_not_null() & (pl.col("family") == "name")
-    kind = pl.when(is_person).then(pl.lit("PERSON")).otherwise("type").alias("type")
-    return mentions.cast(pl.Int32), entities.select("name", kind, "speaker")
+    return mentions.cast(pl.Int32), entities.select("name", "type", "speaker")
 
 
-def _identified(forms: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:
-    """Add what makes spellings one entity: `family`, `key`, and a participant's `speaker` and `name`."""
+def _keyed(forms: pl.DataFrame) -> pl.DataFrame:
+    """Add the `family` and `key` that spellings of one thing share, and `kind`, the type most voted for."""
     text, kind = pl.col("text"), pl.col("type").cast(pl.String)
     key = (
         pl.when(kind == "URL")
@@ -84,13 +55,56 @@ def _identified(forms: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:
         .then(folded(text).str.replace_all(r"[ -]|s$", ""))
         .otherwise(folded(text))
     )
-    forms = forms.with_columns(
-        key=key, family=pl.when(kind.is_in(NAME_TYPES)).then(pl.lit("name")).otherwise(kind)
+    family = pl.when(kind.is_in(NAME_TYPES)).then(pl.lit("name")).otherwise(kind)
+    forms = forms.with_columns(key=key, family=family)
+    votes = forms.group_by(*_IDENTITY, kind=kind).agg(pl.col("len").sum())
+    winners = votes.sort("len", "kind", descending=[True, False]).unique(_IDENTITY, keep="first").drop("len")
+    voted = forms.join(winners, on=_IDENTITY, how="left", maintain_order="left")
+    return voted.with_columns(
+        kind=pl.when(_IS_NAME & pl.col("key").str.contains(_STREET))
+        .then(pl.lit("PLACE"))
+        .when(_IS_NAME & pl.col("key").str.contains(_COMPANY))
+        .then(pl.lit("ORG"))
+        .otherwise("kind")
     )
-    # "David" is not taken for the participant David Chen once a David Bowie has been named too.
-    others = forms.filter(kind == "PERSON").join(aliases, on="key", how="anti")
-    rivals = others.select(pl.col("key").str.extract(r"^(\S+) \S")).to_series().drop_nulls()
-    aliases = aliases.filter(~(pl.col("short") & pl.col("key").is_in(rivals.implode())))
-    people = aliases.select("key", "speaker", "name", family=pl.lit("name"))
-    forms = forms.join(people, on=["key", "family"], how="left", maintain_order="left")
-    return forms.with_columns(key=pl.when(pl.col("speaker").is_null()).then("key"))
+
+
+def _with_full_names(forms: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
+    """Give "Helen" and "Mrs Brooks" the key of "Helen Brooks", if nobody else named could be meant."""
+    key, is_person = pl.col("key"), pl.col("kind") == "PERSON"
+    bare = key.str.replace(TITLE, "")
+    present = people.select(owner=key, bare=bare)
+    named = forms.filter(is_person & bare.str.contains(FULL_NAME)).select(owner=bare, bare=bare)
+    everyone = pl.concat([present, named.join(present, on="bare", how="anti")])
+    parts = (pl.col("bare"), *(pl.col("bare").str.extract(FULL_NAME, group) for group in (1, 2)))
+    owners = pl.concat([everyone.select("owner", part=part) for part in parts]).drop_nulls().unique()
+    owners = owners.filter(pl.col("part").is_unique())
+    # The tagger often takes an unfamiliar first name for a place, but a participant's is known to be a name.
+    first_names = people["key"].str.replace(TITLE, "").str.extract(FULL_NAME).drop_nulls()
+    is_person |= _IS_NAME & key.is_in(first_names.implode())
+    titles = key.str.extract(TITLE, 0).str.strip_chars(". ").drop_nulls().n_unique().over(bare)
+    shortened = is_person & ~key.is_in(people["key"].implode()) & (titles < 2)
+    joined = forms.with_columns(part=pl.when(shortened).then(bare))
+    joined = joined.join(owners, on="part", how="left", maintain_order="left")
+    return joined.with_columns(key=pl.coalesce("owner", key), in_full=pl.col("owner").fill_null(key) == key)
+
+
+def _described(forms: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
+    """Return one row for each entity, with its `name`, `type` and `speaker`."""
+    spellings = forms.group_by(*_IDENTITY, "text", maintain_order=True).agg(
+        pl.col("len").sum(), pl.col("kind", "in_full").first()
+    )
+    # Capitals are information: "Paris" is a better name than "paris" or "#Paris", however rare.
+    capitals = pl.col("text").str.contains(r"^[^@#]*\p{Lu}") & (_IS_NAME | (pl.col("family") == "DATE"))
+    best = spellings.sort("in_full", capitals, "len", descending=True, maintain_order=True)
+    entities = best.group_by(_IDENTITY, maintain_order=True).agg(
+        pl.col("text", "kind").first(), pl.col("len").sum()
+    )
+    entities = entities.join(people, on="key", how="left", maintain_order="left")
+    speaker = pl.when(_IS_NAME).then("speaker")
+    return entities.sort("len", descending=True, maintain_order=True).select(
+        *_IDENTITY,
+        name=pl.when(speaker.is_null()).then("text").otherwise("name"),
+        type=pl.when(speaker.is_null()).then("kind").otherwise(pl.lit("PERSON")),
+        speaker=speaker,
+    )

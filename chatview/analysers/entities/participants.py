@@ -3,37 +3,33 @@
 import numpy as np
 import polars as pl
 
-from chatview.analysers.entities.grouping import folded
-from chatview.analysers.entities.names import fillers, occurrences
+from chatview.analysers.entities.grouping import FULL_NAME, TITLE, folded
+from chatview.analysers.entities.names import fillers
+from chatview.analysers.entities.phrases import occurrences
 from chatview.analysers.entities.spans import spans_of
+from chatview.model.arrays import Bools
 from chatview.model.dialogue import Dialogue
-from chatview.text.tokens import Tokens
-
-_TITLE = r"^(?:mr|mrs|ms|miss|dr|prof|sir|councillor|cllr)\.? "
+from chatview.text.tokens import Kind, Tokens
 
 
-def aliases(dialogue: Dialogue) -> pl.DataFrame:
-    """Return `key`, `speaker`, `name` and `short` for each way to name one participant and no other."""
+def participants(dialogue: Dialogue) -> pl.DataFrame:
+    """Return the `key`, `speaker` and `name` of each participant whose name is nobody else's."""
     people = pl.DataFrame({"name": dialogue.written_names}, schema={"name": pl.String})
     people = people.with_row_index("speaker").select(
-        key=folded(pl.col("name")), speaker=pl.col("speaker").cast(pl.Int32), name="name", short=False
+        key=folded(pl.col("name")), speaker=pl.col("speaker").cast(pl.Int32), name="name"
     )
-    untitled = pl.col("key").str.replace(_TITLE, "")
-    first_name = untitled.str.extract(r"^(\p{L}[\p{L}'-]+) \p{L}[\p{L}'. -]+$")
-    shorter = [people.with_columns(key=form, short=True) for form in (untitled, first_name)]
-    every = pl.concat([people, *shorter]).unique(["key", "speaker"], keep="first", maintain_order=True)
-    # Somebody whose whole name is "Ana" has the better claim to it than "Ana Silva".
-    every = every.filter(pl.col("short") == pl.col("short").min().over("key"))
-    return every.filter(pl.col("key").is_unique() & (pl.col("key").str.len_chars() > 1))
+    return people.filter(pl.col("key").is_unique() & (pl.col("key").str.len_chars() > 1))
 
 
-def participant_spans(tokens: Tokens, known: pl.DataFrame, everyday: pl.Series) -> pl.DataFrame:
+def participant_spans(tokens: Tokens, people: pl.DataFrame, everyday: Bools) -> pl.DataFrame:
     """Return where participants are named.
 
-    A name that is also an `everyday` word, such as "Will" or "help", counts only as an @handle, as the
+    A name that is also an `everyday` term, such as "Will" or "help", counts only as an @handle, as the
     address that opens an utterance, or with a capital in mid-sentence.
     """
-    first, last, _ = occurrences(tokens, known["key"])
+    untitled = people["key"].str.replace(TITLE, "")
+    forms = pl.concat([people["key"], untitled, untitled.str.extract(FULL_NAME)]).drop_nulls().unique()
+    first, last, _ = occurrences(tokens, forms)
     entry, term = tokens.ids[first], tokens.term_of[tokens.ids[first]]
     row = np.searchsorted(tokens.offsets, first, side="right") - 1
     opens = tokens.offsets[row] == first
@@ -43,9 +39,7 @@ def participant_spans(tokens: Tokens, known: pl.DataFrame, everyday: pl.Series) 
     inside = ~opens & ~stops[tokens.term_of[tokens.ids[first - 1]]]
     capital = tokens.vocabulary.str.contains(r"^\p{Lu}\p{Ll}").to_numpy()[entry]
     handle = tokens.terms.str.starts_with("@").to_numpy()[term]
-    ordinary = (
-        tokens.terms.is_in(everyday.implode()).to_numpy() | tokens.terms.str.contains(r"^\P{L}+$").to_numpy()
-    )
+    ordinary = everyday | (tokens.term_kinds != Kind.WORD)
     doubtful = (ordinary | fillers(tokens))[term] & (first == last)
     sure = ~doubtful | handle | addressed | (capital & inside)
     return spans_of(first[sure], last[sure], "PERSON")

@@ -37,7 +37,10 @@ _WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _ON_WEEKDAY = f"(?:(?:{_WEEKDAY}|mon|tue|wed|thu|fri|sat|sun),? )?"
 _DAY = "(?:3[01]|[12][0-9]|0?[1-9])"
 _FIRSTS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth"
-_NTH = f"(?:{_DAY}(?:st|nd|rd|th)|(?:(?:twenty|thirty)[ -])?(?:{_FIRSTS})|(?:{_TEENS})th|twelfth|twentieth|thirtieth)"
+_NTH = (
+    f"(?:{_DAY}(?:st|nd|rd|th)|(?:(?:twenty|thirty)[ -])?(?:{_FIRSTS})|(?:{_TEENS})th"
+    "|twelfth|twentieth|thirtieth)"
+)
 _YEAR = "(?:19|20)[0-9]{2}"
 _HOUR = f"(?:1[0-2]|0?[1-9]|{_ONES}|ten|eleven|twelve)"
 _HALF_DAY = rf"(?:[ap]\.m\.|[ap]m{_EDGE})"

@@ -18,7 +18,7 @@ def pipeline_spans(model: str, texts: pl.Series, tokens: Tokens, progress: Progr
 
     try:
         nlp = spacy.load(model)
-    except (OSError, ValueError, ImportError, AttributeError) as error:
+    except (OSError, ValueError, ImportError, AttributeError, TypeError) as error:
         raise AnalysisError(
             f"The spaCy pipeline {model} is not installed, or cannot be loaded.",
             hint=f"Install it with `python -m spacy download {model}`, or clear the setting entities.model.",

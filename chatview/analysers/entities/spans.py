@@ -9,6 +9,8 @@ from chatview.model.arrays import Bools, Ints, offsets_of, ranges
 from chatview.text.tokens import Tokens
 
 NAME_TYPES = ("PERSON", "ORG", "PLACE")
+LONGEST_NAME = 8
+"""In tokens."""
 
 
 def spans_of(first: Ints, last: Ints, types: str | pl.Series) -> pl.DataFrame:
@@ -21,12 +23,35 @@ def ends_of(spans: pl.DataFrame) -> tuple[Ints, Ints]:
     return spans["first"].to_numpy(), spans["last"].to_numpy()
 
 
+def count_in_runs(flags: Bools, offsets: Ints) -> Ints:
+    """Return how many flags are set from each offset up to the next."""
+    return np.diff(np.searchsorted(np.flatnonzero(flags), offsets))
+
+
 def count_within(tokens: Tokens, spans: pl.DataFrame, chosen_terms: Bools) -> Ints:
     """Return how many tokens of each span are chosen terms."""
     first, last = ends_of(spans)
     sizes = last - first + 1
     hits = chosen_terms[tokens.term_of[tokens.ids[ranges(first, sizes)]]]
-    return np.diff(offsets_of(hits)[offsets_of(sizes)])
+    return count_in_runs(hits, offsets_of(sizes))
+
+
+def written(tokens: Tokens, spans: pl.DataFrame) -> pl.Series:
+    """Return each span's words, with one space wherever the text has any.
+
+    They come from the tokens, since cutting them out of a long text takes time in step with its length.
+    """
+    first, last = ends_of(spans)
+    text = tokens.vocabulary.gather(tokens.ids[first])
+    longer = np.flatnonzero(last > first)
+    sizes = (last - first + 1)[longer]
+    places = ranges(first[longer], sizes)
+    spaced = tokens.start_char[places] > tokens.end_char(places - 1)
+    spaced[offsets_of(sizes)[:-1]] = False
+    words = pl.Series(["", " "]).gather(spaced.astype(np.int8)) + tokens.vocabulary.gather(tokens.ids[places])
+    parts = pl.DataFrame({"span": np.repeat(longer, sizes), "word": words})
+    joined = parts.group_by("span", maintain_order=True).agg("word")["word"].list.join("")
+    return text.scatter(longer, joined)
 
 
 def covering_tokens(tokens: Tokens, utterance: Ints, start_char: Ints, end_char: Ints) -> tuple[Ints, Ints]:
@@ -51,7 +76,7 @@ def without_overlaps(tokens: Tokens, ranked: Iterable[pl.DataFrame]) -> pl.DataF
         first, last = ends_of(spans)
         sizes = last - first + 1
         places = ranges(first, sizes)
-        free = np.diff(offsets_of(taken[places])[offsets_of(sizes)]) == 0
+        free = count_in_runs(taken[places], offsets_of(sizes)) == 0
         taken[places[np.repeat(free, sizes)]] = True
         kept.append(spans.filter(free))
     return pl.concat(kept).sort("first")

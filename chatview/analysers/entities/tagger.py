@@ -23,6 +23,7 @@ LARGEST_WEIGHT = 600
 """No token has more than 50 features, so its score fits in 16 bits."""
 _BATCH_TOKENS = 200_000
 _COLUMN = "table_"
+_EVERYDAY_RARITY = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,10 +61,10 @@ class Tagger:
             **columns,
         )
 
-    @property
-    def everyday_words(self) -> pl.Series:
-        """The common words that are mostly written in lower case."""
-        return self.table.filter((pl.col("capital") <= 0) & (pl.col("rarity") <= 7))["word"]
+    def everyday_terms(self, tokens: Tokens) -> Bools:
+        """Return, for each term, whether it is a common word that is mostly written in lower case."""
+        common = self.table.filter((pl.col("capital") <= 0) & (pl.col("rarity") <= _EVERYDAY_RARITY))
+        return tokens.terms.is_in(common["word"].implode()).to_numpy()
 
     def find(self, tokens: Tokens, progress: Progress) -> pl.DataFrame:
         """Return the spans of names."""
@@ -84,7 +85,7 @@ class Tagger:
         return _tagged_spans(tags, opens)
 
     def _entry_scores(self, vocabulary: pl.Series) -> Ints:
-        """Return what each entry, and lastly an utterance's edge, adds to each tag: by slot, entry and tag."""
+        """Return scores by slot, entry and tag. The last entry is the edge of an utterance."""
         facts, known = word_facts(vocabulary, self.table), pl.Enum(self.keys)
         scores = np.zeros((len(Slot), len(vocabulary) + 1, len(TAGS)), np.int16)
         weights = np.pad(self.weights, ((0, 1), (0, 0), (0, 0)))
