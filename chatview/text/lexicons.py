@@ -186,7 +186,7 @@ def _weight(cell: str) -> float | None:
 
 def _entry(row: list[str], word: int, value: int) -> tuple[str, float] | None:
     weight = _weight(row[value]) if len(row) > max(word, value) and row[word] else None
-    return None if weight is None else (" ".join(row[word].split()), weight)
+    return None if weight is None else (row[word], weight)
 
 
 def _layout(lines: list[str]) -> tuple[str, int, int]:
