@@ -2,8 +2,9 @@ from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QHelpEvent, QImage
+from PySide6.QtWidgets import QApplication, QToolTip
 
 import chatview
 from chatview.data_files import data_path
@@ -145,3 +146,13 @@ def test_awkward_dialogues_are_drawn_or_explained(open_view, awkward_dialogue):
         view.settle()
         view.grab()
         assert view.canvas.message or labels(view)
+
+
+def test_a_tooltip_gives_the_figures_and_keeps_a_name_as_text(qtbot, open_view, make_dialogue):
+    view = open_view(chatview.analyse(make_dialogue([*CHAT, (8, "<img src=x>", "Hi")]), only=["replies"]))
+    point, viewport = point_of(view, "<img src=x>"), view.canvas.viewport()
+    qtbot.mouseMove(viewport, point)
+    qtbot.waitUntil(lambda: bool(viewport.toolTip()))
+    QApplication.sendEvent(viewport, QHelpEvent(QEvent.Type.ToolTip, point, viewport.mapToGlobal(point)))
+    assert "&lt;img src=x&gt;" in QToolTip.text()
+    assert "1 message" in QToolTip.text()

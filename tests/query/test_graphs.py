@@ -157,3 +157,10 @@ def test_awkward_dialogues_give_sound_graphs_round_every_node(awkward_dialogue):
     for graph in graphs:
         assert graph.nodes["id"].is_unique().all()
         assert (np.abs(lay_out(graph, {})) <= 1.001).all()
+
+
+def test_in_a_single_conversation_replies_decide_who_spoke_to_whom(calls):
+    rows = [("chat", *row[1:]) for row in CALLS]
+    assert finding(around(calls(rows), "Quarry")).endswith("no reply between them was found.")
+    replied = calls([*rows, ("chat", "Cy", "Agreed", 3)])
+    assert finding(around(replied, "Quarry", end=7)).endswith("some reply to each other.")

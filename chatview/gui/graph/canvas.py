@@ -1,14 +1,16 @@
 """The surface that a graph is drawn on: zoom, pan, hover, click and drag."""
 
+import time
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QApplication, QGraphicsView
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QApplication, QGraphicsView, QToolTip
 
 from chatview.gui import theme
 from chatview.gui.graph.drawing import Drawing, Part
-from chatview.gui.graph.labels import LABEL_PX, WRAPPED_PX
+from chatview.gui.graph.labels import WRAPPED_PX, label_room
 from chatview.gui.graph.painting import paint
 from chatview.model.arrays import Floats
 from chatview.query.graphs import Graph
@@ -29,6 +31,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(background=None)
         self.graph: Graph | None = None
         self.message = ""
+        self.paint_s = 0.0
+        """How long the graph last took to paint."""
         self.current: Part | None = None
         self._places: Floats = np.zeros((0, 2))
         self._drawing: Drawing | None = None
@@ -70,9 +74,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _mapping(self) -> tuple[Floats, Floats]:
         """Return the scale and shift that turn places into pixels, leaving a margin for labels."""
         size = np.array([self.width(), self.height()], float)
-        margins = LABEL_PX + 26, 32
+        margins = label_room(self.width()) + 26, 32
         if self.graph and (self.graph.directed or self.graph.centre):
-            margins = (WRAPPED_PX + 24 if self.graph.centre else 70), 50
+            margins = (min(WRAPPED_PX + 24, size[0] / 6) if self.graph.centre else 70), 50
         inner = np.maximum(size - 2 * np.array(margins), size / 3)
         inner[0] = min(inner[0], 2 * inner[1])
         low, high = np.array(self.box.viewRange()).T
@@ -93,7 +97,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         colours = theme.current()
         painter.fillRect(rect, theme.colour(colours.surface))
         if self.drawing:
+            started = time.perf_counter()
             paint(painter, self.drawing, self._hovered or self.current)
+            self.paint_s = time.perf_counter() - started
         else:
             painter.setFont(theme.font())
             painter.setPen(theme.colour(colours.muted))
@@ -141,6 +147,13 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         else:
             self.fit()
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        # A graphics view would ask its scene's items for the tooltip, and our marks are not items.
+        if isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), self.viewport().toolTip(), self.viewport())
+            return True
+        return bool(super().viewportEvent(event))
+
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
         super().leaveEvent(event)
@@ -151,6 +164,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             shape = Qt.CursorShape.PointingHandCursor if part else Qt.CursorShape.ArrowCursor
             self.viewport().setCursor(shape)
             self.viewport().update()
+            QToolTip.hideText()
             self.hovered.emit(part)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

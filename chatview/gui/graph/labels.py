@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF
 from chatview.gui import theme
 from chatview.model.arrays import Floats
 
-LABEL_PX = 170
+_LABEL_PX = 170
 WRAPPED_PX = 116
 _SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 _DIRECTIONS = _SIDES / np.linalg.norm(_SIDES, axis=1, keepdims=True)
@@ -23,6 +23,10 @@ class Label(NamedTuple):
     text: str
     font: QFont
     box: QRectF
+
+
+def label_room(canvas_px: float) -> float:
+    return min(_LABEL_PX, 0.21 * canvas_px)
 
 
 def place_labels(
@@ -41,7 +45,7 @@ def place_labels(
         if not area.contains(*centres[row]):
             continue
         font = _font(node, few)
-        text, half = _fitted(node, font)
+        text, half = _fitted(node, font, label_room(area.width()))
         middles = centres[row] + _DIRECTIONS * (radii[row] * 1.2 + 2) + _SIDES * half
         low, high = middles - half, middles + half
         clash = ((low[:, None] < taken[:, 2:]) & (high[:, None] > taken[:, :2])).all(axis=2)
@@ -58,15 +62,15 @@ def place_labels(
     return labels
 
 
-def _fitted(node: dict[str, Any], font: QFont) -> tuple[str, Floats]:
+def _fitted(node: dict[str, Any], font: QFont, room: float) -> tuple[str, Floats]:
     """Return a label's text and half its size. Round a centre, a long one takes two lines."""
     metrics = QFontMetricsF(font)
     words = node["label"][:200].split()
-    lines, room = [" ".join(words)], LABEL_PX
+    lines = [" ".join(words)]
     if "ring" in node and len(words) > 1 and metrics.horizontalAdvance(lines[0]) > WRAPPED_PX:
         splits = [[" ".join(words[:cut]), " ".join(words[cut:])] for cut in range(1, len(words))]
         lines = min(splits, key=lambda pair: max(map(len, pair)))
-        room = WRAPPED_PX if node["ring"] else LABEL_PX
+        room = WRAPPED_PX if node["ring"] else _LABEL_PX
     lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines]
     height = font.pixelSize() + 3 + metrics.lineSpacing() * (len(lines) - 1)
     return "\n".join(lines), np.array([max(map(metrics.horizontalAdvance, lines)) + 6, height]) / 2

@@ -23,7 +23,7 @@ from chatview.state.workspace import Change, Excerpt, Workspace
 MOST_NODES = 200
 _ROW_PX = 22
 _FRAME_MS = 16
-_REST = 3
+_REST = 2.5
 """The pause between rebuilds, as a multiple of the last one's time, so that a drag stays smooth."""
 
 
@@ -170,7 +170,8 @@ class GraphView(QWidget):
             self.legend.clear()
             self.canvas.show_message("Nobody with a name speaks in this selection.")
         self._show_status()
-        self._timer.setInterval(_FRAME_MS + min(400, round(_REST * 1000 * (time.perf_counter() - started))))
+        spent_s = time.perf_counter() - started + self.canvas.paint_s
+        self._timer.setInterval(_FRAME_MS + min(400, round(_REST * 1000 * spent_s)))
 
     def _draw(self, whole: Graph) -> None:
         rows = max(6, (self.canvas.height() - 50) // _ROW_PX)

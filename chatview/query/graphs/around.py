@@ -14,7 +14,7 @@ from chatview.query.graphs.semantic import semantic_graph, speaker_edges
 def graph_around(analysis: Analysis, selection: Selection, centre: Node) -> Graph:
     """Return a node, its neighbours, and what those have in common.
 
-    - Round an entity or topic: the people who raise it, then their conversations.
+    - Round an entity or topic: the people who raise it, then their conversations if there are several.
     - Round a speaker: their entities, topics and conversations, then the others in those conversations.
     - Round a conversation: its speakers, then the entities and topics they raise in it.
 
@@ -35,7 +35,8 @@ def graph_around(analysis: Analysis, selection: Selection, centre: Node) -> Grap
         nodes = pl.concat([present(analysis, company, "speaker"), others, conversations])
     else:
         inner = speaker_edges(analysis, selection, centre.kind).filter(target=centre.id)
-        outer = attends.filter(_among("source", inner["source"]))
+        several = len(analysis.dialogue.conversations) > 1
+        outer = attends.filter(_among("source", inner["source"]), several)
         nodes = pl.concat(
             [*(present(analysis, selection, k) for k in ("speaker", centre.kind)), conversations]
         )

@@ -1,9 +1,11 @@
 """Says in a sentence what a graph organised round one node shows."""
 
+import numpy as np
 import polars as pl
 
+from chatview.model.dialogue import UNKNOWN
 from chatview.model.selection import Selection
-from chatview.query.graphs.graph import NODE_KINDS, Graph, counted
+from chatview.query.graphs.graph import NODE_KINDS, Graph, Node, counted
 from chatview.query.graphs.semantic import speaker_edges
 
 _NAMED = 4
@@ -26,12 +28,29 @@ def finding(graph: Graph) -> str:
     verb = {"entity": "named", "topic": "discussed", "conversation": "spoke in"}[graph.centre.kind]
     what = f"{verb} “{name}”" if graph.centre.kind == "topic" else f"{verb} {name}"
     if not first.height:
-        return f"Nobody known {what} in this selection."
+        who = "Only unknown speakers" if graph.nodes["count"][0] else "Nobody"
+        return f"{who} {what} in this selection."
     if first.height == 1:
         return f"Only {people} {what}{'' if graph.selection == Selection() else ' in this selection'}."
     if graph.centre.kind == "conversation":
         return f"{people} {what}."
+    if len(graph.analysis.dialogue.conversations) == 1:
+        return f"{people} {what}{_replies(graph, first['id'])}."
     return f"{people} {what}{_meetings(graph, first['id'], second)}."
+
+
+def _replies(graph: Graph, people: pl.Series) -> str:
+    """Where all share the one conversation, only replies tell who spoke to whom."""
+    analysis = graph.analysis
+    if not analysis.links:
+        return ""
+    speaker, parent = analysis.dialogue.speaker, analysis.links.parents["parent"]
+    answered = analysis.dialogue.utterances["speaker"].gather(parent).fill_null(UNKNOWN).to_numpy()
+    among = np.zeros(len(analysis.dialogue.speakers) + 1, bool)
+    among[[Node.of(node_id).number for node_id in people]] = True
+    if (among[speaker] & among[answered] & (speaker != answered)).any():
+        return "; there are replies between them" if len(people) == 2 else "; some reply to each other"
+    return ", yet no reply between them was found"
 
 
 def _meetings(graph: Graph, people: pl.Series, conversations: pl.DataFrame) -> str:
