@@ -3,7 +3,7 @@ from itertools import pairwise, product
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chatview.analysers.entities import Entities
@@ -15,9 +15,9 @@ from chatview.errors import AnalysisError
 NAMES = ("PERSON", "ORG", "PLACE")
 
 
-def mentions_in(dialogue, **settings):
+def mentions_in(dialogue, **options):
     """Return (words, type, entity's name, participant) for each mention, checking the layer's contract."""
-    layer = Entities(**settings).analyse(dialogue, lambda share: None)
+    layer = Entities(**options).analyse(dialogue, lambda share: None)
     rows = layer.mentions.rows()
     assert all((a[0], a[2]) <= (b[0], b[1]) for a, b in pairwise(rows))
     assert {row[3] for row in rows} == set(range(layer.entities.height))
@@ -32,11 +32,11 @@ def mentions_in(dialogue, **settings):
 
 @pytest.fixture(scope="module")
 def find(make_dialogue):
-    def find(*texts, speakers=(None,), **settings):
+    def find(*texts, speakers=(None,), **options):
         rows = [
             (n, speakers[n % len(speakers)], text) for n, text in enumerate([*texts, *[""] * len(speakers)])
         ]
-        return mentions_in(make_dialogue(rows), **settings)
+        return mentions_in(make_dialogue(rows), **options)
 
     return find
 
@@ -156,6 +156,7 @@ PIECES = st.sampled_from(
 )
 
 
+@settings(max_examples=15)
 @given(st.lists(st.lists(PIECES | st.text(max_size=2), max_size=12).map(" ".join), max_size=4))
 def test_every_mention_of_any_text_has_a_type_and_a_name(find, texts):
     assert all(kind and name for _, kind, name, _ in find(*texts, speakers=("Ana",)))

@@ -29,7 +29,7 @@ _EVERYDAY_RARITY = 7
 @dataclass(frozen=True, eq=False)
 class Tagger:
     keys: pl.Series
-    """Each attribute that has a weight, as `name=value`."""
+    """Each attribute that has a weight, as `name=value`, sorted."""
     weights: Ints
     """By key, slot and tag."""
     transitions: Ints
@@ -86,14 +86,14 @@ class Tagger:
 
     def _entry_scores(self, vocabulary: pl.Series) -> Ints:
         """Return scores by slot, entry and tag. The last entry is the edge of an utterance."""
-        facts, known = word_facts(vocabulary, self.table), pl.Enum(self.keys)
+        facts = word_facts(vocabulary, self.table)
         scores = np.zeros((len(Slot), len(vocabulary) + 1, len(TAGS)), np.int16)
-        weights = np.pad(self.weights, ((0, 1), (0, 0), (0, 0)))
         for name, (_, slots) in ATTRIBUTES.items():
-            keys = attribute_keys(facts, name).cast(known, strict=False).to_physical().cast(pl.Int32)
-            rows = keys.fill_null(len(self.keys)).to_numpy()
+            keys = attribute_keys(facts, name)
+            rows = self.keys.search_sorted(keys, side="left").to_numpy().clip(max=len(self.keys) - 1)
+            known = (self.keys.gather(rows) == keys).to_numpy()[:, None]
             for slot in slots:
-                scores[slot] += weights[:, slot].take(rows, axis=0)
+                scores[slot] += self.weights[rows, slot] * known
         return scores
 
 
