@@ -147,6 +147,9 @@ def _number_speakers(
     table: pl.DataFrame, conversations: tuple[str, ...]
 ) -> tuple[pl.DataFrame, tuple[str, ...], tuple[str, ...]]:
     """Number speakers by first utterance, then those who only receive mail. Returns labels and names too."""
+    table = table.with_columns(speaker=_tidy_names(table["speaker"]))
+    if "recipients" in table.columns:
+        table = table.with_columns(pl.col("recipients").list.eval(_tidy(pl.element().cast(pl.String))))
     names = table["speaker"].drop_nulls().unique()
     placeholders = table.filter(
         pl.col("speaker").is_in(names.filter(names.str.contains(_PLACEHOLDER)).implode())
@@ -171,10 +174,22 @@ def _number_speakers(
     return table, tuple(people["label"]), tuple(people["name"])
 
 
+def _tidy(name: pl.Expr) -> pl.Expr:
+    """Spellings that look the same are one name: accents composed or not, and any kind of space."""
+    return name.str.normalize("NFC").str.replace_all(r"\s+", " ").str.strip_chars().replace("", None)
+
+
+def _tidy_names(written: pl.Series) -> pl.Series:
+    distinct = written.drop_nulls().unique()
+    tidy = pl.select(_tidy(pl.lit(distinct))).to_series()
+    return written if tidy.equals(distinct) else written.replace(distinct, tidy)
+
+
 def _replies(table: pl.DataFrame) -> pl.Series:
     """Resolve stated links to rows. A link to a missing message, or to the message itself, is dropped."""
+    unlinked = pl.repeat(None, table.height, dtype=pl.Int32, eager=True).alias("reply_to")
     if not {"message_id", "reply_to_id"} <= set(table.columns):
-        return pl.repeat(None, table.height, dtype=pl.Int32, eager=True).alias("reply_to")
+        return unlinked
     rows = table.select(
         "conversation",
         pl.col("source").fill_null(""),
@@ -182,14 +197,18 @@ def _replies(table: pl.DataFrame) -> pl.Series:
         row=pl.int_range(pl.len(), dtype=pl.Int32),
     )
     targets = rows.select("conversation", "source", reply_to_id="message_id", target="row").drop_nulls()
-    # Where a source repeats ids, it numbers each conversation apart, so its links never point across.
-    scopes = {
-        "conversation": targets.unique(["conversation", "reply_to_id"], keep="first"),
-        "source": targets.filter((pl.col("reply_to_id").n_unique() == pl.len()).over("source")),
-    }
-    near, far = (
-        rows.join(known, on=[scope, "reply_to_id"], how="left", maintain_order="left")["target"]
-        for scope, known in scopes.items()
+    links = rows.drop_nulls("reply_to_id")
+    wanted = targets.filter(pl.col("reply_to_id").is_in(links["reply_to_id"].implode()))
+    in_conversation = ["conversation", "reply_to_id"]
+    found = links.join(wanted.unique(in_conversation, keep="first"), on=in_conversation).select(
+        "row", "target"
     )
-    target = pl.lit(near.fill_null(far))
-    return rows.select(reply_to=pl.when(target != pl.col("row")).then(target)).to_series()
+    rest = links.join(found, on="row", how="anti").filter(
+        pl.col("reply_to_id").is_in(wanted["reply_to_id"].implode())
+    )
+    if rest.height:
+        # Where a source repeats ids, it numbers each conversation apart, so its links never point across.
+        distinct = targets.filter((pl.col("reply_to_id").n_unique() == pl.len()).over("source"))
+        found = found.vstack(rest.join(distinct, on=["source", "reply_to_id"]).select("row", "target"))
+    found = found.filter(pl.col("row") != pl.col("target")).sort("row")
+    return unlinked.scatter(found["row"], found["target"])

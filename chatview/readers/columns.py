@@ -13,8 +13,9 @@ from chatview.readers.time_columns import read_time_columns
 # Model-written. Each field's usual names, best first, in lower case and without spaces or punctuation.
 _USUAL_NAMES = {
     "text": "text utterance message content body messagetext messagebody messagecontent msg transcript "
-    "transcription comment commenttext fulltext utterancetext sentence speech dialogue dialog line words said "
-    "tweet post nachricht inhalt mensaje texto texte mensagem messaggio testo bericht tekst текст сообщение",
+    "transcription comment commenttext fulltext utterancetext sentence speech dialogue dialog line words "
+    "said tweet post nachricht inhalt mensaje texto texte mensagem messaggio testo bericht tekst текст "
+    "сообщение",
     "speaker": "speaker speakername author authorname sender sendername from fromname username displayname "
     "userdisplayname screenname user participant person character who nick nickname name speakerlabel "
     "speakerid authorid senderid userid participantid role caller talker actor sprecher absender autor "
@@ -35,6 +36,7 @@ _USUAL_NAMES = {
 _MESSAGE_FIELDS = {
     "conversation": "conversation", "speaker": "speaker", "id": "message_id", "reply_to": "reply_to_id",
 }  # fmt: skip
+_FOOTER = r"(?i)^(?:(?:grand )?totals?|sum|summe|gesamt|```):?$"
 _PREVIEW_ROWS = 20
 
 
@@ -148,10 +150,12 @@ def _without_furniture(
         return rows
 
     core = [found[field] for field in ("speaker", "conversation", "text") if field in found]
-    silent = blank(core)
+    is_footer = cells.to_series().str.contains(_FOOTER).fill_null(False) & blank([found["text"]])
+    silent = blank(core) | is_footer
     repeated = pl.repeat(len(core) > 1, cells.height, eager=True)
     for name in found.values():
-        repeated &= cells[name].eq_missing(name)
+        if repeated.any():
+            repeated &= cells[name].str.strip_chars().eq_missing(name)
     if not (silent | repeated).any():
         return cells, lines
     for rows, reason in (

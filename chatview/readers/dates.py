@@ -17,7 +17,8 @@ DATE = (
 # How months begin in English, German, French, Spanish, Portuguese, Italian, Dutch and the Nordic languages.
 _MONTHS = (
     "jan|jän|ene|gen", "feb|fév|fev", "mar|mär|mrz|maa|mrt", "apr|avr|abr", "may|mai|mag|mei|maj",
-    "jun|juin|giu", "jul|juil|lug", "aug|aoû|aou|ago", "sep|set", "oct|okt|out|ott", "nov", "dec|dez|déc|dic|des",
+    "jun|juin|giu", "jul|juil|lug", "aug|aoû|aou|ago", "sep|set", "oct|okt|out|ott", "nov",
+    "dec|dez|déc|dic|des",
 )  # fmt: skip
 _BUDDHIST_ERA = 543
 

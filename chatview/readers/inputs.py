@@ -33,7 +33,7 @@ def open_input(path: Path, name: str, settings: ReadSettings, archives: ExitStac
         label = (PurePosixPath(name) / file.relative_to(path).as_posix()).as_posix()
         label = label.encode(errors="replace").decode()
         place = os.path.abspath(file).replace(os.sep, "/").encode(errors="replace").decode()  # noqa: PTH100
-        source = Source(label, PurePosixPath(place), partial(file.open, "rb"), settings, folder)
+        source = Source(label, PurePosixPath(place), partial(_open_file, file), settings, folder)
         found = [source]
         with source.guard():
             found = _unpack(source, file.stat().st_size, archives)
@@ -43,6 +43,10 @@ def open_input(path: Path, name: str, settings: ReadSettings, archives: ExitStac
     if not folder.files:
         raise ReadError(f"{name} is empty.", hint="Choose a folder or zip that holds a chat or transcript.")
     return list(folder.files.values())
+
+
+def _open_file(file: Path) -> IO[bytes]:
+    return file.open("rb")
 
 
 def _walk(root: Path) -> list[Path]:

@@ -42,6 +42,8 @@ class Reader:
     reads each inside `with source.guard()`, and puts each row's `source.name` in the column `source`."""
     binary: bool = False
     """Whether `sniff` is also shown files that are not text."""
+    general: bool = False
+    """Whether it is a general layout, which is not tried on a file that another reader finds LIKELY."""
 
 
 @cache

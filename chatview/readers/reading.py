@@ -13,7 +13,7 @@ from chatview.model.dialogue import Dialogue
 from chatview.model.report import SKIPPED_SCHEMA, ReadReport, SourceReport
 from chatview.readers.errors import DateOrderError
 from chatview.readers.inputs import open_input
-from chatview.readers.reader import LAST_RESORT, Reader, available_readers
+from chatview.readers.reader import CERTAIN, LAST_RESORT, LIKELY, Reader, available_readers
 from chatview.readers.settings import ReadSettings
 from chatview.readers.source import Source
 
@@ -74,17 +74,27 @@ def _told_apart(names: Sequence[str], paths: Sequence[PurePath]) -> list[str]:
 
 def _recognise(sources: Sequence[Source], forced: Reader | None) -> Matches:
     matches: Matches = {}
+    readers = sorted(available_readers().values(), key=lambda reader: reader.general)
     for source in sources:
         if source.failure:
             continue
         with source.guard():
-            readers = [forced] if forced else available_readers().values()
-            scores = [(r.sniff(source), r) for r in readers if r.binary or not source.is_binary]
-            best = max(scores, key=lambda score: score[0], default=None)
+            best = _surest(source, [forced] if forced else readers)
             if best and (best[0] > 0 or forced):
                 matches[source] = best
         source.release()
     return matches
+
+
+def _surest(source: Source, readers: Sequence[Reader]) -> tuple[float, Reader] | None:
+    best = None
+    for reader in readers:
+        if best and best[0] >= (LIKELY if reader.general else CERTAIN):
+            break
+        if reader.binary or not source.is_binary:
+            score = reader.sniff(source)
+            best = best if best and best[0] >= score else (score, reader)
+    return best
 
 
 def _run_readers(matches: Matches) -> list[pl.DataFrame]:
@@ -152,7 +162,8 @@ def _name_conversations(frames: Sequence[pl.DataFrame], used: Sequence[Source]) 
     for frame in frames:
         if "conversation" not in frame.columns or frame["conversation"].has_nulls():
             own = {name: of_source[name] for name in frame["source"].unique()}
-            default = pl.col("source").replace_strict(own) if len(own) > 1 else pl.lit(*own.values())
+            only = pl.lit(own[frame["source"][0]])
+            default = pl.col("source").replace_strict(own) if len(own) > 1 else only
             frame = frame.with_columns(conversation=pl.coalesce(pl.col("^conversation$"), default))
         named.append(frame)
     return named

@@ -2,6 +2,7 @@
 
 import codecs
 import posixpath
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -89,7 +90,7 @@ class Source:
         return self._decode(self.data())
 
     def utf8(self) -> bytes:
-        """Return all the text as UTF-8 with no byte order mark, which is what Polars and fast parsers want."""
+        """Return all the text as UTF-8 with no byte order mark, as Polars and fast parsers want it."""
         data = self.data()
         if self.settings.encoding is None and is_utf8(data):
             self.encoding = "utf-8"
@@ -117,6 +118,10 @@ class Source:
     def is_binary(self) -> bool:
         start = self.head_bytes[:2048]
         if start.startswith(_WIDE_MARKS) or "16" in (self.settings.encoding or ""):
+            return False
+        if re.match(
+            rb"(?!%PDF-)[\t -~]{8,}\r?\n", start
+        ):  # Whatever follows a line of text is somebody's text.
             return False
         controls = len(start) - len(start.translate(None, _NOT_TEXT))
         return start.startswith((b"%PDF-", b"PK\x03\x04", b"PAR1")) or controls > max(4, len(start) // 32)

@@ -10,13 +10,18 @@ from chatview.readers.source import Source
 from chatview.readers.times import DAY_MS, elapsed, past_midnights, read_stamps, read_times_of_day
 
 _MISSING = ["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "null", "NULL", "None", "-", "?"]
-_EPOCH_UNITS = ((1e17, 1e-6, "nanoseconds"), (1e14, 1e-3, "microseconds"), (1e11, 1, "milliseconds"), (1e8, 1e3, "seconds"))  # fmt: skip
+_EPOCH_UNITS = (
+    (1e17, 1e-6, "nanoseconds"),
+    (1e14, 1e-3, "microseconds"),
+    (1e11, 1, "milliseconds"),
+    (1e8, 1e3, "seconds"),
+)
 _SERIAL_1970 = 25_569
 _YEAR_9000_MS = 2.2e14
 
 
 def read_time_columns(source: Source, values: Mapping[str, pl.Series]) -> dict[str, pl.Series]:
-    """Return `start` and `end` from the trimmed columns `date`, `start`, `end` and `duration`, where given."""
+    """Return `start` and `end` from whichever of `date`, `start`, `end` and `duration` a table has."""
     written = {
         field: column
         for field in ("date", "start", "end", "duration")
@@ -91,7 +96,7 @@ def _numbers(written: pl.Series) -> pl.Series:
     plain = written.cast(pl.Float64, strict=False)
     if plain.null_count() == written.null_count():
         return plain
-    written = written.str.replace_all(r"[\s']|(?:s|sec|ms)$", "")
+    written = written.str.normalize("NFKC").str.replace_all(r"[\s']|(?:s|sec|ms)$", "")
     has_point = written.str.contains(r",.*[.,]|\.(?:\d{1,2}|\d{4,})$|^0\.").any()
     if has_point and written.str.contains(r"^-?\d{1,3}(?:,\d{3})+(?:\.\d+)?$|^[^,]*$").all():
         return written.str.replace_all(",", "").cast(pl.Float64, strict=False)
@@ -131,11 +136,12 @@ def _account(source: Source, written: pl.Series, times: pl.Series, *, is_needed:
     unread = written.filter(times.is_null()).drop_nulls()
     if is_needed and len(unread) * 2 > written.count():
         raise ReadError(
-            f"{source.name} has times that cannot be read in its column {written.name}, such as {unread[0][:60]}.",
+            f"{source.name} has times that cannot be read in its column {written.name}, "
+            f"such as {unread[0][:60]}.",
             hint="Choose another column with --set read.start=COLUMN, or none with --set read.start=.",
         )
     if len(unread):
         source.notice(
-            f"In {source.name}, {len(unread):,} of the values of {written.name} cannot be read as times, such as "
-            f"{unread[0][:60]}. Their rows are kept without them."
+            f"In {source.name}, {len(unread):,} of the values of {written.name} cannot be read as times, "
+            f"such as {unread[0][:60]}. Their rows are kept without them."
         )

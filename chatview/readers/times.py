@@ -26,7 +26,7 @@ _DAY_PARTS = {
     "ص قظ قبلازظهر לפנהצ 上午 凌晨 清晨 早上 半夜 午前 오전 पूर्वाह्न सुबह pagi ก่อนเที่ยง",
 }
 _EARLIEST_HOUR = {word: hour for hour, words in _DAY_PARTS.items() for word in words.split()}
-_ISO_LAYOUTS = ("%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%d %H:%M:%S%.f")
+_ISO_LAYOUTS = [f"%Y-%m-%d{gap}%H:%M:%S%.f{zone}" for zone in ("", "%#z") for gap in "T "]
 
 
 def read_stamps(source: Source, written: pl.Series, *, oldest_first: bool = True) -> pl.Series:

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+TERMINAL_COLOURS = r"\x1b\[[0-9;]*m"
 # Model-written: words that head a line without naming anyone.
 _LABELS = (
     "note,notes,nb,n.b.,ps,p.s.,title,date,time,place,location,venue,subject,topic,duration,length,present,"

@@ -55,6 +55,9 @@ def _layout(source: Source) -> _Layout | None:
             line, row = next((line, row) for line, row in rows if len(row) == widths[0][0])
             is_data = any(re.search(r"^[\d\W]+$|\d:\d\d|\w[.?!]$", cell) for cell in row)
             even.append(_Layout(separator, line, row, 0, not is_data or header_score(source, row) > 0))
+    for layout in sorted(named, key=lambda layout: -layout.known_names):
+        if layout.line == 1 and {"speaker", "text"} <= guess_columns(layout.first_row).keys():
+            return layout
     best = max(named, key=lambda layout: (min(layout.known_names, 3), -layout.line), default=None)
     if best and best.known_names > 1:
         return best
@@ -86,6 +89,8 @@ def read_delimited(source: Source) -> pl.DataFrame:
     data = data[at:]
     cells, lines = _parse_tidy(data, layout, names) or _parse_untidy(source, data.decode(), layout, names)
     del data
+    if layout.has_header and all(name.startswith(" ") for name in layout.first_row[1:]):
+        cells = cells.with_columns(column.str.strip_prefix(" ") for column in cells.get_columns()[1:])
     return read_columns(
         source, cells.slice(layout.has_header), lines.slice(layout.has_header) + layout.line - 1
     )
@@ -104,7 +109,8 @@ def _parse_tidy(data: bytes, layout: _Layout, names: list[str]) -> tuple[pl.Data
         return None
     breaks = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).cast(pl.Int32)
     lines = cells.select((breaks + 1).cum_sum() - breaks).to_series()
-    if lines[-1] > cells.height and _is_row_a_line(data.decode(), layout):
+    is_wrapped = layout.separator == "\t" and data.rstrip().count(b"\n") >= cells.height
+    if is_wrapped and _is_row_a_line(data.decode(), layout):
         return None
     cells.columns = names
     return cells, lines
@@ -142,4 +148,4 @@ def _parse_untidy(
     return pl.DataFrame(rows, schema=dict.fromkeys(names, pl.String), orient="row"), pl.Series(lines)
 
 
-READER = Reader("csv", "table", sniff_delimited, read_delimited)
+READER = Reader("csv", "table", sniff_delimited, read_delimited, general=True)

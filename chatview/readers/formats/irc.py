@@ -8,26 +8,37 @@ from chatview.readers.dates import NUMERIC_DATE
 from chatview.readers.reader import LIKELY, Reader
 from chatview.readers.source import Source
 from chatview.readers.times import DAY_MS, past_midnights, read_stamps, read_times_of_day
+from chatview.readers.turns import TERMINAL_COLOURS
 
-_CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?(?:\s?[AaPp][Mm])?(?:Z|[+-][0-9]{2}:?[0-9]{2})?"
+_CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9][0-9.]+)?(?: ?[AaPp][Mm])?(?:Z|[+-][0-9:]{4,5})?"
 _DATE = NUMERIC_DATE.replace(r"\d", "[0-9]")
 _LINE = (
-    rf"^(?:(?:(?P<channel>[^ <\[]+) )??\[?(?P<date>{_DATE})\]?[ T,]+|(?P<day>[A-Z][a-z]{{2}} +[0-9]{{1,2}}) )?"
+    rf"^(?:(?:(?P<channel>[^ <\[]+) )??\[?(?P<date>{_DATE})\]?[\sT,]+"
+    r"|(?P<day>[A-Z][a-z]{2} +[0-9]{1,2}) )?"
     rf"(?:[\[(]?(?P<clock>{_CLOCK})[\])]?[ \t])?(?P<rest>.*)$"
 )
-_SAID = r"^ *<[ @+%~&]?([^ <>]+)>(?:[ \t](.*))?$"
+# Some logs put a space after each `]`, even inside a nick.
+_SAID = r"^ *<[ @+%~&]?((?:\] |[^ <>])+)>(?:[ \t](.*))?$"
 _WEECHAT_SAID = r"^[@+%~&]?([A-Za-z_\[\]\\`^{|}][^ \t]*)\t(.*)$"
 _ACTION = r"^(?: *\*|===)[ \t]+[@+%~&]?([^ *]+)(?: (.*))?$"
 _NOTICE = r"^ *(?:-!-|\*\*\*|===|<?--+>?|=!=|-[^ ]+-)[ \t]"
 # What some clients write after the same `*` or `===` as an action.
 _EVENT = (
-    r"^(?: *\*|===)[ \t]+(?:\S+ +(?:[\[(][^ ]*@[^ ]*[\])] +)?(?:has (?:joined|left) [#&]|has quit(?: IRC)? *(?:[\[(]|$)"
-    r"|is now known as |was kicked |has kicked |sets (?:mode|ban)|(?:has )?change[sd] (?:the )?topic"
+    r"^(?: *\*|===)[ \t]+(?:\S+ +(?:[\[(][^ ]*[\])] +)?(?:has (?:joined|left) [#&]"
+    r"|has quit(?: IRC)? *(?:[\[(]|$)|is now known as |was kicked |has kicked |sets (?:mode|ban)"
+    r"|(?:has )?change[sd] (?:the )?topic"
     r"|(?:gives|removes) (?:channel operator|voice|ban))|\S+ +[\[(][^ ]*@[^ ]*[\])] +(?:has|Quit)|mode/"
-    r"|(?:Joins|Parts|Quits): |Now talking |Topic (?:for|is) |Set by |Disconnected|\.\.\[topic|You are now known)"
+    r"|(?:Joins|Parts|Quits): |Now talking |Topic (?:for|is) |Set by |Disconnected|\.\.\[topic"
+    r"|You are now known)"
 )
-_DAY_MARK = r"^(?:--- (?:Log opened|Day changed)(?: to)?|Session (?:Start|Time):|\*{4} BEGIN LOGGING AT) +(?:\w+,? +)?(.*)"
-_COLOURS = r"\x03(?:[0-9]{1,2}(?:,[0-9]{1,2})?)?|\x04[0-9A-Fa-f]{6}|[\x01\x02\x0f\x11\x16\x1d\x1e\x1f]"
+_DAY_MARK = (
+    r"^(?:--- (?:Log opened|Day changed)(?: to)?|Session (?:Start|Time):|\*{4} BEGIN LOGGING AT)"
+    r" +(?:\w+,? +)?(.*)"
+)
+_COLOURS = (
+    TERMINAL_COLOURS
+    + r"|\x03(?:[0-9]{1,2}(?:,[0-9]{1,2})?)?|\x04[0-9A-Fa-f]{6}|[\x01\x02\x0f\x11\x16\x1d\x1e\x1f]"
+)
 _DATED_NAME = re.compile(r"^(?:(.*?)[ ._-]+)?((?:19|20)\d\d)-?(0[1-9]|1[0-2])-?([0-3]\d)$")
 
 
@@ -57,7 +68,8 @@ def read_irc(source: Source) -> pl.DataFrame:
     said = rest.str.extract_groups(_WEECHAT_SAID if is_weechat else _SAID).struct
     action = pl.when(~rest.str.contains(_EVENT)).then(rest).str.extract_groups(_ACTION).struct
     lines = lines.with_columns(
-        speaker=pl.coalesce(said[0], action[0]), text=pl.coalesce(said[1], action[1]).str.strip_chars()
+        speaker=pl.coalesce(said[0], action[0]).str.replace_all(" ", ""),
+        text=pl.coalesce(said[1], action[1]).str.strip_chars(),
     )
     name = _DATED_NAME.match(source.path.stem)
     lines = lines.with_columns(start=_starts(source, lines, "-".join(name.groups()[1:]) if name else None))

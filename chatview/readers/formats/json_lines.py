@@ -93,4 +93,4 @@ def _column(key: str, cells: list[str | None]) -> pl.Series:
     return pl.Series(name, cells, pl.String)
 
 
-READER = Reader("jsonl", "JSON table", sniff_json_lines, read_json_lines)
+READER = Reader("jsonl", "JSON table", sniff_json_lines, read_json_lines, general=True)

@@ -18,10 +18,10 @@ _STAMP = rf"(?:{_DATE}{_WORDS}{{1,16}}{_TIME}{_WORDS}{{0,18}}|{_WORDS}{{0,4}}{_T
 # What ends the stamp, and the start of a line in that layout.
 _LAYOUTS = {
     "] ": rf"^{_MARK}*\[{_MARK}*{_STAMP}\] ",
-    " - ": rf"^{_MARK}*{_STAMP} - ",
-    " – ": rf"^{_MARK}*{_STAMP} – ",
+    " - ": rf"^{_MARK}*{_STAMP}\s[-–]\s",
     ": ": rf"^{_MARK}*{_DATE},? \d{{1,2}}:\d\d:\d\d(?:\s[APap][Mm])?: ",
 }
+_RETYPED_DASH = " – |\u00a0[-–]|[-–]\u00a0"
 _FILE = r"[^\n]*\.[A-Za-z][A-Za-z0-9]{1,4}"
 # Model-written stems of "file attached", "deleted", "edited" and "omitted" in the app's main languages.
 _ATTACHED = "attach|angehängt|adjunt|joint|anex|allegat|bijge|bifog|vedh|vedl|terlampir|ekli|załącz|файл|مرفق"
@@ -29,7 +29,8 @@ _DELETED = (
     "This message was deleted|You deleted this message|Diese Nachricht wurde gelöscht|"
     "Du hast diese Nachricht gelöscht|Se eliminó este mensaje|Eliminaste este mensaje|"
     "Este mensaje fue eliminado|Ce message a été supprimé|Vous avez supprimé ce message|Mensagem apagada|"
-    "Es[st]a mensagem foi (?:apagada|eliminada)|Você apagou es[st]a mensagem|Questo messaggio è stato eliminato|"
+    "Es[st]a mensagem foi (?:apagada|eliminada)|Você apagou es[st]a mensagem|"
+    "Questo messaggio è stato eliminato|"
     "Hai eliminato questo messaggio|Dit bericht is verwijderd|(?:Je hebt|U hebt) dit bericht verwijderd|"
     "Pesan ini (?:telah )?dihapus|Anda (?:telah )?menghapus pesan ini|Bu mesaj silindi|Bu mesajı sildiniz|"
     "(?:Данное|Это) сообщение удалено|Вы удалили (?:данное|это) сообщение|تم حذف هذه الرسالة|"
@@ -43,10 +44,11 @@ _OMITTED = (
     "omitted|weggelassen|omitid[oa]|absente?|omise?|ocultad[oa]|omess[oa]|weggelaten|отсутствует|"
     "tidak disertakan|dahil edilmedi"
 )
+_MEDIA_SUFFIXES = "jpe?g|png|webp|gif|mp[34]|opus|ogg|m4a|aac|3gp|pdf|vcf|docx?|xlsx?|pptx?|zip"
 _PLACEHOLDER = (
     rf"^(?:<[^<>\n]*\p{{L}}[ :][^<>\n]+>|<[^<>\n\x00-\x7f]+>|(?:{_DELETED})(?: as admin)?[.。]?"
-    rf"|{_FILE} \([^()\n]*(?i:{_ATTACHED})[^()\n]*\)|[A-Z]{{3}}-\d{{8}}-WA\d+\.\w+ \([^()\n]+\)"
-    rf"|{_FILE}(?: • [^\n]*)? <[^<>\n]+>)(?:\n|$)|^null$"
+    rf"|{_FILE} \([^()\n]*(?i:{_ATTACHED})[^()\n]*\)|\S+\.(?:{_MEDIA_SUFFIXES}) \([^()\n]+\)"
+    rf"|{_FILE}(?: • [^\n]*)? <[^<>\n]+>)\s*(?:\n|$)|^null$"
 )
 _CALL = r"^(?:Missed (?:group )?(?:voice|video) call|Verpasster (?:Sprach|Video)anruf)$"
 _CHAT_NAME = re.compile(
@@ -100,6 +102,9 @@ def read_whatsapp(source: Source) -> pl.DataFrame:
 def _stamped_turns(source: Source, ending: str) -> pl.DataFrame:
     lines = source.lines()
     opens = lines["raw"].str.contains(_LAYOUTS[ending])
+    if ending == " - " and (retyped := opens & lines["raw"].str.contains(_RETYPED_DASH)).any():
+        plain = pl.col("raw").str.replace(r"\s[-–]\s", ending)
+        lines = lines.with_columns(raw=pl.when(retyped).then(plain).otherwise("raw"))
     stamps = lines["raw"].filter(opens).str.splitn(ending, 2).struct[0]
     # A pasted line from another phone can have the same layout with other marks between its numbers.
     if stamps.len() and (mark := re.search(rf"\d{_MARK}*([./-])[ {MARKS}]*\d+{_MARK}*\1", stamps[0])):
@@ -158,6 +163,7 @@ def _own_words(turns: pl.DataFrame) -> pl.Series:
     text = pl.col("text")
     media = rf"^(?:{_FILE}(?: • [^\n]*)? )?\u200e[^\n]*|\u200e[^\u200e\n]*$"
     text = pl.when("is_media").then(text.str.replace(media, "")).otherwise(text)
+    text = text.str.replace(r" <\p{Lu}\p{Ll}+(?: \p{L}+){2,}>$", "")  # "Edited", in a language not listed.
     text = text.str.replace(rf"\u200e<[^<>\n]+>\s*$|<[^<>\n]*(?i:{_EDITED})[^<>\n]*>\s*$", "")
     text = text.str.replace(
         rf"^(?:\u200e[^\n]{{1,20}}|image|video|audio|sticker|GIF|document) (?:{_OMITTED})\s*$", ""
@@ -187,7 +193,9 @@ def _chat_name(source: Source) -> str:
     found = _CHAT_NAME.match(holder.removesuffix(".zip") if is_unnamed else source.path.stem)
     if found:
         return found[1]
-    return holder.removesuffix(".zip") if is_unnamed and holder.endswith(".zip") else ""
+    if is_unnamed:
+        return holder.removesuffix(".zip") if holder.endswith(".zip") else "WhatsApp chat"
+    return ""
 
 
 READER = Reader("whatsapp", "WhatsApp export", sniff_whatsapp, read_whatsapp)
