@@ -29,7 +29,7 @@ class Legend(QWidget):
         notes = []
         if shown.directed:
             self.entries += [("solid", "Replies to"), ("dashed", "Replies to, mostly inferred")]
-            notes += ["Size shows messages and width replies."]
+            notes += ["Size shows utterances; width shows replies."]
         elif shown.centre and (shared := shown.nodes.filter("shared")).height:
             self.entries += [(f"shared {shared['kind'][0]}", "Shared")]
         cut = [

@@ -36,7 +36,7 @@ class GraphView(QWidget):
         self.centre: Node | None = None
         self._analysis = workspace.analysis
         self._whole: Graph | None = None
-        self._places: dict[tuple[str, Node | None], dict[str, tuple[float, float]]] = {}
+        self._places: dict[tuple[str, Node | None, int], dict[str, tuple[float, float]]] = {}
         self._dragged: dict[str, tuple[float, float]] = {}
         self._stale = True
         self._timer = QTimer(self, singleShot=True, interval=_FRAME_MS)
@@ -179,7 +179,7 @@ class GraphView(QWidget):
             shown = strongest(whole, MOST_NODES)
         else:
             shown = inner_circle(whole, rows) if whole.centre else overview(whole, rows)
-        remembered = self._places.setdefault((self.kind, whole.centre), {})
+        remembered = self._places.setdefault((self.kind, whole.centre, 0 if whole.directed else rows), {})
         ids = shown.nodes["id"].to_list()
         places = lay_out(shown, remembered)
         for number, node_id in enumerate(ids):

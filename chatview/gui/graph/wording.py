@@ -19,7 +19,7 @@ def title(graph: Graph, part: Part) -> str:
 def figures(graph: Graph, part: Part) -> list[str]:
     """Return a tooltip's lines, counted in the whole graph and not only in what is drawn."""
     node = Node.of(part.target or part.source)
-    unit = "mention" if node.kind == "entity" else "message"
+    unit = "mention" if node.kind == "entity" else "utterance"
     if part.target:
         edge = graph.edges.filter(source=part.source, target=part.target).row(0, named=True)
         if not graph.directed:

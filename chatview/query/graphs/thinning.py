@@ -9,6 +9,8 @@ from chatview.query.graphs.graph import Graph
 _EDGES = 60, 280
 """The fewest edges that are worth cutting down to, and the most that paint quickly."""
 _STRONGEST_TIES = 3
+_ENOUGH_ENTITIES = 6
+"""With this many that recur, the overview does without dates, participants and passing mentions."""
 
 
 def strongest(graph: Graph, limit: int) -> Graph:
@@ -26,7 +28,7 @@ def overview(graph: Graph, rows: int) -> Graph:
     """Keep what fits three columns of so many rows: entities, speakers, and topics above conversations."""
     of_kind = {kind: graph.nodes.filter(kind=kind) for kind in ("speaker", "entity", "topic", "conversation")}
     repeated = of_kind["entity"].filter(pl.col("count") > 1, ~pl.col("_minor"))
-    if repeated.height >= rows // 3:
+    if repeated.height >= _ENOUGH_ENTITIES:
         of_kind["entity"] = repeated
     topics = min(of_kind["topic"].height, max(rows // 2, rows - of_kind["conversation"].height))
     room = {"speaker": rows * 2 // 3, "entity": rows, "topic": topics, "conversation": rows - topics}
