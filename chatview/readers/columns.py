@@ -152,6 +152,12 @@ def _without_furniture(
     core = [found[field] for field in ("speaker", "conversation", "text") if field in found]
     is_footer = cells.to_series().str.contains(_FOOTER).fill_null(False) & blank([found["text"]])
     silent = blank(core) | is_footer
+    if (
+        len(core) > 1
+        and cells.height
+        and all(re.fullmatch(r"[\s:]*-{3,}[\s:]*", cells[name][0] or "") for name in core)
+    ):
+        silent[0] = True  # The rule under a typed header.
     repeated = pl.repeat(len(core) > 1, cells.height, eager=True)
     for name in found.values():
         if repeated.any():

@@ -182,4 +182,6 @@ class Source:
 
     def _decode(self, data: bytes) -> str:
         text, self.encoding = decode(data, self.settings.encoding)
+        if "\ufffd" in text:
+            self.notice(f"Some characters of {self.name} could not be decoded, and are shown as \ufffd.")
         return text

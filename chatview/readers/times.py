@@ -34,6 +34,8 @@ def read_stamps(source: Source, written: pl.Series, *, oldest_first: bool = True
 
     The result is in UTC if any stamp states a zone, and has no zone otherwise.
     """
+    if not written.count():
+        return written.cast(pl.Int64).cast(pl.Datetime("ms"))
     if written.head(1).str.contains(r"^\d{4}-").any():
         for layout in _ISO_LAYOUTS:
             if written.head(1).str.to_datetime(layout, strict=False).null_count() == 0:
@@ -56,6 +58,9 @@ def read_stamps(source: Source, written: pl.Series, *, oldest_first: bool = True
 
 def read_times_of_day(written: pl.Series) -> pl.Series:
     """Return milliseconds since midnight, or null, for texts such as `21:05` and `9:05:30 p.m.`."""
+    if written.str.contains(r"^(?:[01][0-9]|2[0-3])(?::[0-5][0-9]){1,2}$").all():
+        hour, minute, second = (written.str.slice(at, 2).cast(pl.Int64, strict=False) for at in (0, 3, 6))
+        return ((hour * 60 + minute) * 60 + second.fill_null(0)) * 1000
     parts = _split(written)
     return _read_clocks(parts["clock"].replace("", None))["ms"] + parts["fraction"]
 

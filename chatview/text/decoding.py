@@ -1,8 +1,11 @@
 """Bytes to text, in this one place."""
 
 import codecs
+import logging
 
 _STEP_BYTES = 1 << 18
+# Beautiful Soup logs undecodable bytes, which Python would print without naming the file.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:

@@ -104,3 +104,7 @@ def test_a_link_can_cross_conversations_unless_ids_repeat(fields):
     table = "conversation,id,reply_to,speaker,text\na,1,,Ana,x\nb,2,1,Ben,y\nb,3,3,Ana,z\nb,4,9,Ana,z\n"
     assert fields(table, "reply_to") == [None, 0, None, None]
     assert fields(table + "c,2,,Ana,x\n", "reply_to") == [None] * 5
+
+
+def test_the_rule_under_a_typed_header_is_no_utterance(fields):
+    assert fields("| speaker | text |\n|---|---|\n|Ana|hi|\n", "speaker", "text") == [("Ana", "hi")]

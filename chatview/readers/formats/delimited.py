@@ -98,9 +98,9 @@ def read_delimited(source: Source) -> pl.DataFrame:
 
 def _parse_tidy(data: bytes, layout: _Layout, names: list[str]) -> tuple[pl.DataFrame, pl.Series] | None:
     """Parse with Polars, which is fast but misreads stray quotes, so check for those first."""
-    mark = f"\\x{ord(layout.separator):02x}"
-    cell = rf'(?:"(?:[^"]|"")*"|[^"{mark}\r\n]*)'
-    if not pl.Series([data]).cast(pl.String).str.contains(rf"\A{cell}(?:(?:{mark}|\r?\n){cell})*\z").item():
+    mark = re.escape(layout.separator)
+    quoted_cell = rf'(?<![^{mark}\n])"(?:[^"]++|"")*+"(?![^{mark}\r\n])'
+    if not re.fullmatch(rf'(?:[^"\r]++|\r\n|{quoted_cell})*+'.encode(), data):
         return None
     schema = {f"column_{number}": pl.String for number in range(len(names))}
     try:

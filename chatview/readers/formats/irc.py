@@ -97,7 +97,7 @@ def _starts(source: Source, lines: pl.DataFrame, named_day: str | None) -> pl.Se
     marks = lines["raw"].str.extract(_DAY_MARK)
     opened = read_stamps(source, marks).dt.replace_time_zone(None)
     if named_day and not opened.count():
-        opened = opened.scatter(0, read_stamps(source, pl.Series([named_day])))
+        opened = opened.scatter(0, read_stamps(source, pl.Series([f"{named_day}T00:00:00"])))
     times = pl.DataFrame({"ms": read_times_of_day(lines["clock"]), "opened": opened, "day": lines["day"]})
     ms = pl.col("ms")
     if not opened.count():
