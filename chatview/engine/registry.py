@@ -1,7 +1,7 @@
 """Finds the analysers, built in and plugged in, and applies a user's choices and settings to them."""
 
 import logging
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -42,6 +42,12 @@ def available() -> dict[str, type[Analyser]]:
     return found
 
 
+def listed_names(names: str | Iterable[str]) -> tuple[str, ...]:
+    """Return analysers' names from a list, from `a,b`, or from a list of those."""
+    joined = names if isinstance(names, str) else ",".join(names)
+    return tuple(name.strip().lower() for name in joined.split(",") if name.strip())
+
+
 @dataclass(frozen=True)
 class Plan:
     """Which analysers to run, and their settings by `analyser.setting`."""
@@ -50,21 +56,28 @@ class Plan:
     without: Collection[str] = ()
     settings: Mapping[str, object] = field(default_factory=dict)
 
-    def analysers(self, needed: Collection[str] | None = None) -> list[Analyser]:
-        """Check the plan and return its analysers. Built-ins that are not `needed` are left out."""
-        known = available()
+    def check(self) -> None:
+        """Refuse names and values that are not known. An empty plan loads no analyser."""
         for name in (*(self.only or ()), *self.without, *(key.partition(".")[0] for key in self.settings)):
-            if name not in known:
-                raise UsageError(
-                    f"There is no analyser called {name!r}.", f"Choose from: {', '.join(known)}."
-                )
-        configured = [self.configured(name) for name in known]
+            if name not in available():
+                choices = ", ".join(available())
+                raise UsageError(f"There is no analyser called {name!r}.", f"Choose from: {choices}.")
+            self.configured(name)
+
+    def includes(self, name: str) -> bool:
+        return (self.only is None or name in self.only) and name not in self.without
+
+    def switched(self, name: str, on: bool) -> "Plan":
+        off = [other for other in available() if not (on if other == name else self.includes(other))]
+        return Plan(None, tuple(off), self.settings)
+
+    def analysers(self, needed: Collection[str] | None = None) -> list[Analyser]:
+        """Return the plan's analysers, leaving out the built-in ones that are not `needed`."""
+        self.check()
         return [
-            analyser
-            for analyser in configured
-            if (self.only is None or analyser.name in self.only)
-            and analyser.name not in self.without
-            and (needed is None or analyser.name in needed or analyser.name not in BUILT_IN)
+            self.configured(name)
+            for name in available()
+            if self.includes(name) and (needed is None or name in needed or name not in BUILT_IN)
         ]
 
     def configured(self, name: str) -> Analyser:
@@ -84,7 +97,7 @@ class Plan:
 
 def _converted(key: str, setting: Field[Any], text: str) -> object:
     """Give a setting the type of its default, and hold it to its choices and limits."""
-    kind = type(setting.default)
+    kind: type = type(setting.default)
     try:
         value = _BOOLEANS[text.lower()] if kind is bool else kind(text) if kind in (int, float) else text
     except (KeyError, ValueError):

@@ -44,13 +44,10 @@ def _write_xlsx(table: pl.DataFrame, file: BinaryIO) -> None:
     import xlsxwriter
 
     table = flattened(table)
-    longest = max(
-        (table[name].str.len_chars().max() or 0 for name in table.select(pl.col(pl.String)).columns),
-        default=0,
-    )
-    if table.height > _SHEET_ROWS or longest > _CELL_CHARS:  # type: ignore[operator]
+    too_long = table.select((pl.col(pl.String).str.len_chars() > _CELL_CHARS).any())
+    if table.height > _SHEET_ROWS or too_long.to_numpy().any():
         raise WriteError(
-            f"A spreadsheet holds {_SHEET_ROWS:,} rows and {_CELL_CHARS:,} characters a cell; this table has more.",
+            f"This table is more than a sheet holds: {_SHEET_ROWS:,} rows, {_CELL_CHARS:,} characters a cell.",
             hint="Write .csv or .parquet, or select less.",
         )
     with xlsxwriter.Workbook(file, {"in_memory": True, "nan_inf_to_errors": True}) as book:

@@ -31,6 +31,9 @@ class Theme:
     """A pale accent behind what is picked."""
     positive: str
     negative: str
+    positive_text: str
+    negative_text: str
+    """The two moods, strong enough for lettering."""
     hues: tuple[str, ...]
 
     def hue(self, number: int) -> str:
@@ -52,6 +55,8 @@ LIGHT = Theme(
     wash="#e9edfc",
     positive="#3f8cc9",
     negative="#e0823a",
+    positive_text="#1a6cb0",
+    negative_text="#b4530a",
     hues=(
         *("#4a76c9", "#e3a020", "#2e9f88", "#b35cb0", "#d6604d", "#7a9236"),
         *("#56b4e9", "#8c613c", "#e68fb4", "#5b4ba8", "#166b78", "#a9a06a"),
@@ -71,6 +76,8 @@ DARK = Theme(
     wash="#252e4d",
     positive="#5aa7e0",
     negative="#ef9a55",
+    positive_text="#7dbdf0",
+    negative_text="#f5ad72",
     hues=(
         *("#6590e6", "#eab040", "#3fb89f", "#c878c5", "#e67866", "#97b14b"),
         *("#86d0f7", "#b4865c", "#f2a9c8", "#8f7fe0", "#2f94a3", "#cfc78f"),

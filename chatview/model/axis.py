@@ -24,6 +24,11 @@ class Axis:
     zone: str | None = None
     """The IANA zone that times are shown in; None when no source states a zone."""
 
+    @property
+    def shortest_view(self) -> int:
+        """The length below which zooming in shows nothing more."""
+        return 1 if self.kind is AxisKind.SEQUENCE else 2000
+
     def to_datetime(self, position: int) -> datetime:
         """Return the wall time that a reader of this axis sees at a clock position."""
         return (_EPOCH + int(position) * _MS).astimezone(ZoneInfo(self.zone or "UTC")).replace(tzinfo=None)

@@ -1,17 +1,17 @@
 """The object that the window, the commands and Python all put their questions to."""
 
 from collections import OrderedDict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Unpack
 
 import polars as pl
 
 from chatview.model.arrays import Ints
-from chatview.model.layers import Layer
 from chatview.model.selection import Selection
+from chatview.query.criteria import Criteria, parse_selection
 from chatview.query.layered import Layered
 from chatview.query.scope import Scope
-from chatview.query.criteria import Criteria, parse_selection
 
 _SCOPES_KEPT = 6
 """Enough for one frame: no picks, all picks, and all but each panel's own."""
@@ -21,13 +21,12 @@ _SCOPES_KEPT = 6
 class Analysis(Layered):
     """A dialogue and the layers that analysers have made of it so far."""
 
+    settings: Mapping[str, object] = field(default_factory=dict)
+    """What the layers were made with, by `analyser.setting`."""
     _scopes: OrderedDict[Selection, Scope] = field(default_factory=OrderedDict, init=False)
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.dialogue!r}: {', '.join(self.layers) or 'no layers'}>"
-
-    def with_layer(self, name: str, layer: Layer) -> "Analysis":
-        return Analysis(self.dialogue, {**self.layers, name: layer})
 
     def scope(self, selection: Selection) -> Scope:
         """Return the index of a selection's picks. Its interval plays no part."""

@@ -13,11 +13,11 @@ from chatview.model.arrays import Ints
 from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.model.layers import Layer, LinkLayer, MentionLayer, TopicLayer, UtteranceLayer
 from chatview.model.selection import PickKind
+from chatview.query.phrases import UNKNOWN_SPEAKER
 from chatview.query.threads import reply_columns
 from chatview.query.topics import Topics
 
 L = TypeVar("L")
-UNKNOWN_SPEAKER = "Unknown speaker"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Layered:
     @cached_property
     def topics(self) -> Topics | None:
         layer = self._last(TopicLayer)
-        return layer and Topics(layer, self.dialogue)
+        return Topics(layer, self.dialogue) if layer else None
 
     @cached_property
     def mentions(self) -> MentionLayer | None:
@@ -92,6 +92,17 @@ class Layered:
     def names(self, kind: PickKind) -> list[str]:
         """Return what each speaker, topic, entity or conversation is called, by its number."""
         return self._names[kind]
+
+    def alphabetical(self, kind: PickKind) -> Ints:
+        """Return each name's place in the alphabet, whatever its case and accents."""
+        if kind not in self._places:
+            plain = pl.Series(self.names(kind), dtype=pl.String).str.to_lowercase().str.normalize("NFKD")
+            self._places[kind] = plain.str.replace_all(r"\p{M}", "").rank("ordinal").cast(pl.Int64).to_numpy()
+        return self._places[kind]
+
+    @cached_property
+    def _places(self) -> dict[PickKind, Ints]:
+        return {}
 
     @cached_property
     def _names(self) -> dict[PickKind, list[str]]:

@@ -32,6 +32,7 @@ class Scope:
         """Return the index by speaker, topic, entity or conversation; for None, of one group with all."""
         if kind not in self._indexes:
             layered = self._layered
+            groups: Ints
             if kind is None:
                 rows, groups, count = self._rows, np.zeros(len(self._rows), np.int32), 1
             else:
@@ -83,7 +84,7 @@ class Tally:
     def samples(self) -> Ints:
         """Return the middle utterance of each bin that has any, in the order of `counts.nonzero()`."""
         middles = (self.cuts[:, :-1] + self.cuts[:, 1:] - 1) // 2
-        return self.index.rows[middles[np.diff(self.cuts) > 0]]
+        return self.index.rows.take(middles[np.diff(self.cuts) > 0])
 
 
 def mood(positive: Floats, negative: Floats, analysed: Floats) -> Floats:

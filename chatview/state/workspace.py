@@ -44,11 +44,10 @@ class _Step:
 
 
 class Workspace:
-    def __init__(self, analysis: Analysis, plan: Plan | None = None, cache: Cache | None = None) -> None:
-        """Start from the layers that `plan` has already produced, if any."""
+    def __init__(self, analysis: Analysis, cache: Cache | None = None) -> None:
         self.analysis = analysis
         self.cache = cache
-        self.plan = plan or Plan(only=tuple(analysis.layers))
+        self.plan = Plan(only=tuple(analysis.layers), settings=analysis.settings)
         self.jobs = {name: Job(1.0, layer) for name, layer in analysis.layers.items()}
         """Each analyser that is switched on."""
         self.excerpt: Excerpt | None = None
@@ -100,6 +99,18 @@ class Workspace:
     def select_interval(self, interval: Interval | None, gesture: object = None) -> None:
         self.select(self.selection.over(interval), gesture)
 
+    def zoom(self, factor: float, anchor: int | None = None, gesture: object = None) -> None:
+        """Scale the interval's length about a position in it, by default its middle."""
+        now = self.interval
+        anchor = (now.start + now.end) // 2 if anchor is None else min(max(anchor, now.start), now.end)
+        if factor > 1 or now.length > self.dialogue.axis.shortest_view:
+            self.select_interval(now.zoomed(factor, anchor, self.dialogue.extent), gesture)
+
+    def pan(self, share: float, gesture: object = None) -> None:
+        """Slide the interval by a share of its length, and by one unit at least."""
+        step = round(self.interval.length * share) or (share > 0) - (share < 0)
+        self.select_interval(self.interval.moved(step, self.dialogue.extent), gesture)
+
     def undo(self) -> None:
         self._history.undo()
         self._selected()
@@ -121,6 +132,8 @@ class Workspace:
 
     def reveal(self, row: int) -> None:
         self.current = row
+        if self.excerpt and row not in self.excerpt.rows:
+            self.show_excerpt(None)
         self._announce(Change.REVEAL)
 
     def show_excerpt(self, excerpt: Excerpt | None) -> None:
@@ -176,12 +189,16 @@ class Workspace:
             self._run.wait(wait_s)
             self.poll()
 
+    def close(self) -> None:
+        self._listeners.clear()
+        self.cancel()
+
     def _rebuild(self) -> Change:
         """Bring the analysis into line with the finished jobs and the chosen topic level."""
         layers = {name: self._as_shown(name, job.layer) for name, job in self.jobs.items() if job.layer}
         if layers == self.analysis.layers:
             return Change(0)
-        self.analysis = Analysis(self.dialogue, layers)
+        self.analysis = Analysis(self.dialogue, layers, self.plan.settings)
         return Change.ANALYSIS
 
     def _as_shown(self, name: str, layer: Layer) -> Layer:

@@ -117,7 +117,8 @@ def tokenise(texts: pl.Series) -> Tokens:
     vocabulary, part_ids = _numbered(flat)
     terms, term_of = _numbered(vocabulary.str.to_lowercase().str.replace_all("’", "'", literal=True))
 
-    ids, starts, sizes = [np.empty(0, np.int32)], [np.empty(0, np.int32)], [np.empty(0, np.int64)]
+    ids: list[Ints] = [np.empty(0, np.int32)]
+    starts, sizes = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
     for batch, batch_counts in zip(piece_ids, counts, strict=True):
         part = ranges(first_part[batch], part_counts[batch])
         offsets = offsets_of(part_counts[batch])[offsets_of(batch_counts)]

@@ -1,0 +1,3 @@
+from chatview.cli import main
+
+main()

@@ -1,0 +1,147 @@
+"""Options that several commands share, in groups, and what each group does."""
+
+import inspect
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, is_dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from chatview import readers
+from chatview.cli.terminal import show_progress, tell_report
+from chatview.engine.registry import Plan, listed_names
+from chatview.engine.run import Run, finished_layers
+from chatview.errors import UsageError
+from chatview.export.protect import refuse_to_overwrite
+from chatview.export.suffix import checked_suffix
+from chatview.model.dialogue import Dialogue
+from chatview.model.selection import Selection
+from chatview.query.analysis import Analysis
+from chatview.store.cache import Cache
+
+
+def _option(flag: str, metavar: str, about: str, panel: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=about, rich_help_panel=panel, show_default=False)
+
+
+def _reading(flag: str, metavar: str, about: str) -> Any:
+    return _option(flag, metavar, about, "Reading and analysis")
+
+
+def _selecting(flag: str, metavar: str, about: str) -> Any:
+    return _option(flag, metavar, about, "Selection")
+
+
+Inputs = Annotated[
+    list[Path],
+    typer.Argument(metavar="INPUT...", help="Files, .gz files, zips or folders.", show_default=False),
+]
+
+
+@dataclass(frozen=True)
+class Picks:
+    """The selection. Values of one flag are joined by *or*, different flags by *and*."""
+
+    start: Annotated[
+        str | None, _selecting("--from", "WHEN", "ISO date or time, seconds, mm:ss or utterance number.")
+    ] = None
+    end: Annotated[str | None, _selecting("--to", "WHEN", "Where to stop; not included.")] = None
+    speaker: Annotated[list[str] | None, _selecting("--speaker", "NAME", "Repeat for several.")] = None
+    topic: Annotated[list[str] | None, _selecting("--topic", "TOPIC", "Number, label or label word.")] = None
+    entity: Annotated[list[str] | None, _selecting("--entity", "NAME", "Utterances that mention it.")] = None
+    conversation: Annotated[list[str] | None, _selecting("--conversation", "NAME", "Repeat for several.")] = (
+        None
+    )
+    search: Annotated[str | None, _selecting("--search", "TEXT", "Utterances that hold this text.")] = None
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """The analysers without which this selection cannot be made."""
+        return ("topics",) * bool(self.topic) + ("entities",) * bool(self.entity)
+
+    def selection(self, analysis: Analysis) -> Selection:
+        return analysis.select(**vars(self))
+
+
+@dataclass(frozen=True)
+class Loading:
+    """How inputs are read and analysed."""
+
+    format: Annotated[str | None, _reading("--format", "NAME", "Read as this format, whatever it seems.")] = (
+        None
+    )
+    settings: Annotated[
+        list[str] | None, _reading("--set", "PART.SETTING=VALUE", "Such as read.date_order=dmy. Repeatable.")
+    ] = None
+    only: Annotated[list[str] | None, _reading("--only", "A,B", "Run only these analysers.")] = None
+    without: Annotated[list[str] | None, _reading("--without", "A,B", "Leave out these analysers.")] = None
+    no_cache: Annotated[bool, _reading("--no-cache", "", "Neither read nor write the cache.")] = False
+
+    def _settings(self, *, of_reader: bool) -> dict[str, str]:
+        found = {}
+        for setting in self.settings or []:
+            key, equals, value = setting.partition("=")
+            if not equals or "." not in key:
+                raise UsageError(f"Cannot make sense of --set {setting}.", "Write it as part.setting=value.")
+            if key.startswith("read.") == of_reader:
+                found[key.removeprefix("read.").strip()] = value
+        return found
+
+    @property
+    def read_settings(self) -> dict[str, str]:
+        return self._settings(of_reader=True)
+
+    @property
+    def plan(self) -> Plan:
+        only = listed_names(self.only) if self.only else None
+        return Plan(only, listed_names(self.without or ()), self._settings(of_reader=False))
+
+    @property
+    def cache(self) -> Cache | None:
+        return None if self.no_cache else Cache.default()
+
+    def read(self, inputs: list[Path]) -> Dialogue:
+        dialogue = readers.read(inputs, format=self.format, settings=self.read_settings)
+        tell_report(dialogue)
+        return dialogue
+
+    def analyse(self, inputs: list[Path], needed: Collection[str] | None) -> Analysis:
+        """Read, then run the chosen analysers among those needed. None needs them all."""
+        plan = self.plan
+        analysers = plan.analysers(needed)
+        dialogue = self.read(inputs)
+        run = Run(dialogue, analysers, self.cache)
+        show_progress(run)
+        return Analysis(dialogue, finished_layers(run), plan.settings)
+
+
+def check_output(output: Path | None, suffixes: Collection[str], inputs: list[Path]) -> None:
+    """Refuse a bad output name before any work is done."""
+    if output:
+        checked_suffix(output, suffixes)
+        refuse_to_overwrite(output, inputs)
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take dataclasses, whose fields Typer then sees as options of its own."""
+    flat: list[inspect.Parameter] = []
+    groups: dict[str, Any] = {}
+    for parameter in inspect.signature(command).parameters.values():
+        if is_dataclass(parameter.annotation):
+            groups[parameter.name] = parameter.annotation
+        members = inspect.signature(groups[parameter.name]).parameters if parameter.name in groups else {}
+        flat += [each.replace(kind=each.KEYWORD_ONLY) for each in members.values() or [parameter]]
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        built = {
+            name: group(**{field: values.pop(field) for field in inspect.signature(group).parameters})
+            for name, group in groups.items()
+        }
+        command(**values, **built)
+
+    run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return run

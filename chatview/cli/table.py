@@ -1,0 +1,24 @@
+"""`chatview table`."""
+
+from typing import Annotated
+
+import typer
+
+from chatview.cli.options import Inputs, Loading, Picks, check_output
+from chatview.cli.output import Output
+from chatview.export.tables import TABLE_SUFFIXES
+from chatview.query import tables
+
+
+def table(
+    name: Annotated[str, typer.Argument(metavar="NAME", help=", ".join(tables.TABLES), show_default=False)],
+    inputs: Inputs,
+    output: Output,
+    picks: Picks,
+    loading: Loading,
+) -> None:
+    """Print or write one analysed table, for the selection."""
+    uses = tables.find_table(name).uses
+    check_output(output.path, TABLE_SUFFIXES, inputs)
+    analysis = loading.analyse(inputs, None if uses is None else uses + picks.needs)
+    output.emit(tables.table(name, analysis, picks.selection(analysis)))

@@ -1,0 +1,34 @@
+"""Notices and progress, on standard error."""
+
+import sys
+
+from chatview.engine.run import Run
+from chatview.export.safe_text import terminal_safe
+from chatview.model.dialogue import Dialogue
+from chatview.query.phrases import counted
+
+
+def tell(message: str) -> None:
+    print(terminal_safe(message), file=sys.stderr)
+
+
+def tell_report(dialogue: Dialogue) -> None:
+    report = dialogue.report
+    way = " `chatview read --skipped` lists them." if report.skipped.height else ""
+    tell(f"Read {counted(len(dialogue), 'utterance')}: {report.summary()}.{way}")
+    for notice in report.notices:
+        tell(notice)
+
+
+def show_progress(run: Run) -> None:
+    """On a terminal, show a bar for each analyser until a run that takes a while has ended."""
+    if not sys.stderr.isatty() or run.wait(0.5):
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bars:
+        tasks = {name: bars.add_task(name, total=1) for name in run.jobs}
+        while not run.wait(0.1):
+            for name, job in run.jobs.items():
+                bars.update(tasks[name], completed=job.done)

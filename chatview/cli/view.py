@@ -1,0 +1,31 @@
+"""`chatview [INPUT...]`, which opens the window."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from chatview.cli.options import Loading, Picks
+from chatview.errors import ReadError
+from chatview.state.opening import Request
+
+
+def open_window(
+    picks: Picks,
+    loading: Loading,
+    inputs: Annotated[list[Path] | None, typer.Argument(metavar="[INPUT...]", show_default=False)] = None,
+) -> None:
+    """Open the window; with no input, on the welcome screen. The word `open` can be left out."""
+    from chatview.gui.loader import require_qt
+
+    for path in inputs or []:
+        if not path.exists():
+            raise ReadError(
+                f"There is no file or command called {path}.", "Check the name, or see chatview --help."
+            )
+    loading.plan.check()
+    require_qt()
+    from chatview.gui.application import run_window
+
+    request = Request(tuple(inputs or ()), loading.format, loading.read_settings)
+    run_window(request, loading.plan, loading.cache, picks.selection, picks.needs)

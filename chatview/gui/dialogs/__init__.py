@@ -1,0 +1,1 @@
+"""Questions, messages and settings."""

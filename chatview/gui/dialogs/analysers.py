@@ -1,0 +1,98 @@
+"""Switch analysers on and off and change their settings. Plug-ins get their forms the same way."""
+
+from collections.abc import Callable
+from dataclasses import Field, fields
+from typing import Any
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFileDialog,
+    QFormLayout,
+    QFrame,
+    QLineEdit,
+    QScrollArea,
+    QWidget,
+)
+
+from chatview.engine.registry import Plan, available
+from chatview.errors import UsageError
+from chatview.gui.controls import STRETCH, button, caption, column, label, row, styled
+from chatview.gui.dialogs.base import Dialog
+from chatview.state.workspace import Workspace
+
+
+class AnalysersDialog(Dialog):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent, "Analysers", width=660)
+        self._workspace = workspace
+        self.switches: dict[str, QCheckBox] = {}
+        self._values: dict[str, Callable[[], str]] = {}
+        cards = QWidget()
+        cards.setLayout(column(*map(self._card, available()), STRETCH, margins=(2, 0)))
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setWidget(cards)
+        self.problem = label(role="error", wrap=True)
+        self.problem.hide()
+        self.fill(scroller, self.problem, buttons={"Cancel": self.reject, "Apply": self._apply})
+        self.resize(self.minimumWidth(), max(400, min(820, parent.height() - 60)))
+
+    def _card(self, name: str) -> QFrame:
+        plan, job = self._workspace.plan, self._workspace.jobs.get(name)
+        analyser = plan.configured(name)
+        self.switches[name] = styled(QCheckBox(caption(name.capitalize())), "heading")
+        self.switches[name].setChecked(plan.includes(name))
+        about = (type(analyser).__doc__ or "").strip().split("\n")[0]
+        form = QFormLayout()
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for setting in fields(analyser):
+            editor = self._editor(f"{name}.{setting.name}", setting, getattr(analyser, setting.name))
+            title = label(setting.name.replace("_", " ").capitalize())
+            title.setMinimumSize(100, 28)
+            form.addRow(
+                title, column(editor, label(setting.metadata.get("about", ""), "note", wrap=True), gap=2)
+            )
+        lines = [label(about, "muted", wrap=True)]
+        lines += [label(str(job.error), "error", wrap=True)] if job and job.error else []
+        box = column(self.switches[name], *lines, margins=(14, 12), gap=6)
+        box.addLayout(form)
+        card = styled(QFrame(), "card")
+        card.setLayout(box)
+        return card
+
+    def _editor(self, key: str, setting: Field[Any], value: object) -> QWidget:
+        editor: QWidget
+        if isinstance(value, bool):
+            editor = switch = QCheckBox()
+            switch.setChecked(value)
+            self._values[key] = lambda: str(switch.isChecked())
+        elif choices := setting.metadata.get("choices"):
+            editor = choice = QComboBox()
+            choice.addItems(choices)
+            choice.setCurrentText(str(value))
+            self._values[key] = choice.currentText
+        else:
+            editor = line = QLineEdit(str(value), placeholderText="Built in")
+            self._values[key] = lambda: line.text().strip()
+        editor.setObjectName(key)
+        editor.setAccessibleName(key)
+        if not setting.metadata.get("file"):
+            return editor
+
+        def browse() -> None:
+            line.setText(QFileDialog.getOpenFileName(self, "Choose a file")[0] or line.text())
+
+        pair = QWidget()
+        pair.setLayout(row(line, button("Choose…", browse)))
+        return pair
+
+    def _apply(self) -> None:
+        off = tuple(name for name, switch in self.switches.items() if not switch.isChecked())
+        try:
+            self._workspace.analyse(Plan(None, off, {key: value() for key, value in self._values.items()}))
+        except UsageError as error:
+            self.problem.setText(str(error))
+            self.problem.show()
+        else:
+            self.accept()

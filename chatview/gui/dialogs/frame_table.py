@@ -1,0 +1,55 @@
+"""A Polars frame in a read-only table."""
+
+import polars as pl
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QTableView
+
+_ROOT = QModelIndex()
+_CELL_CHARS = 300
+_WIDEST_PX = 320
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, frame: pl.DataFrame, parent: QTableView) -> None:
+        super().__init__(parent)
+        self._frame = frame
+
+    def rowCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
+        return 0 if parent.isValid() else self._frame.height
+
+    def columnCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
+        return 0 if parent.isValid() else self._frame.width
+
+    def data(
+        self, index: QModelIndex | QPersistentModelIndex, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> str | None:
+        if role != Qt.ItemDataRole.DisplayRole or (value := self._frame[index.row(), index.column()]) is None:
+            return None
+        return " ".join(str(value)[:_CELL_CHARS].split())
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> str | None:
+        wanted = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self._frame.columns[section] if wanted else None
+
+
+def frame_table(frame: pl.DataFrame, name: str) -> QTableView:
+    view = QTableView(showGrid=False, wordWrap=False)
+    view.setTabKeyNavigation(False)
+    view.setAlternatingRowColors(True)
+    view.setAccessibleName(name)
+    view.setModel(_Model(frame, view))
+    view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    view.verticalHeader().hide()
+    view.verticalHeader().setDefaultSectionSize(26)
+    header = view.horizontalHeader()
+    header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+    header.setHighlightSections(False)
+    header.setResizeContentsPrecision(50)
+    view.ensurePolished()
+    view.resizeColumnsToContents()
+    for number in range(frame.width):
+        view.setColumnWidth(number, min(view.columnWidth(number) + 12, _WIDEST_PX))
+    header.setStretchLastSection(True)
+    return view

@@ -1,0 +1,35 @@
+"""How the files were read, and everything that was left out."""
+
+from dataclasses import asdict
+
+import polars as pl
+from PySide6.QtWidgets import QWidget
+
+from chatview.gui.controls import label
+from chatview.gui.dialogs.base import Dialog
+from chatview.gui.dialogs.frame_table import frame_table
+from chatview.model.report import ReadReport
+
+_MOST_NOTICES = 8
+
+
+def show_report(parent: QWidget, report: ReadReport) -> None:
+    dialog = Dialog(parent, "How this was read", width=760)
+    sources = frame_table(
+        pl.DataFrame([asdict(source) for source in report.sources], infer_schema_length=None), "Files"
+    )
+    sources.setFixedHeight(32 + 26 * min(len(report.sources), 5))
+    content: list[QWidget] = [sources]
+    if len(report.notices) > _MOST_NOTICES:
+        content.append(frame_table(pl.DataFrame({"notice": report.notices}), "Notices"))
+    else:
+        content += [label(notice, wrap=True) for notice in report.notices]
+    if report.skipped.height:
+        content += [
+            label(f"{report.skipped.height:,} left out", "heading"),
+            frame_table(report.skipped, "Left out"),
+        ]
+    else:
+        content.append(label("Nothing was left out.", "muted"))
+    dialog.fill(*content, buttons={"Close": dialog.accept})
+    dialog.open()

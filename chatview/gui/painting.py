@@ -1,0 +1,86 @@
+"""Marks that several views paint: text, many rectangles at once, and moods."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+
+from chatview.gui import theme
+from chatview.gui.theme import Size, colour, font
+from chatview.query.phrases import signed
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute
+CENTRE = Qt.AlignmentFlag.AlignHCenter
+PILL_WIDTH_PX, PILL_HEIGHT_PX = 42, 18
+SURE_EVIDENCE = 10
+"""A mood that rests on less than this is drawn hollow."""
+DIMMED = 0.2
+"""The opacity of marks that the picks leave out."""
+
+
+def text(
+    painter: QPainter,
+    area: QRectF,
+    words: str,
+    ink: str,
+    face: QFont | None = None,
+    align: Qt.AlignmentFlag = LEFT,
+) -> float:
+    """Draw one line, centred in height and elided to fit. Returns its width."""
+    painter.setFont(face or font())
+    painter.setPen(colour(ink))
+    metrics = painter.fontMetrics()
+    shown = metrics.elidedText(" ".join(words[:400].split()), Qt.TextElideMode.ElideRight, int(area.width()))
+    painter.drawText(area, align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, shown)
+    return metrics.horizontalAdvance(shown)
+
+
+def rectangles(
+    painter: QPainter, ink: QColor, x: ArrayLike, y: ArrayLike, width: ArrayLike, height: ArrayLike
+) -> None:
+    """Fill many rectangles in one call, on whole pixels. Making a QRectF for each would fill the frame."""
+    sides = np.column_stack(np.broadcast_arrays(x, y, width, height))
+    if not len(sides):
+        return
+    batch = PrimitiveArray(QRectF, 4)
+    batch.resize(len(sides))
+    batch.ndarray()[:] = np.rint(sides)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(ink)
+    painter.drawRects(*batch.drawargs())
+
+
+def rounded(
+    painter: QPainter, area: QRectF, radius: float, fill: QColor | None, edge: QColor | None = None
+) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen if edge is None else edge)
+    painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else fill)
+    painter.drawRoundedRect(area if edge is None else area.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+
+
+def mood_pill(painter: QPainter, right: float, middle: float, score: float, *, sure: bool = True) -> None:
+    """Draw a signed score, blue or orange and deeper when stronger. An unknown one draws nothing."""
+    if math.isnan(score):
+        return
+    colours = theme.current()
+    area = QRectF(right - PILL_WIDTH_PX, round(middle - PILL_HEIGHT_PX / 2), PILL_WIDTH_PX, PILL_HEIGHT_PX)
+    rough = round(score, 1)
+    hue = colours.positive if rough > 0 else colours.negative if rough < 0 else colours.mark
+    if sure:
+        rounded(painter, area, PILL_HEIGHT_PX / 2, colour(hue, 0.14 + 0.4 * abs(rough)))
+    else:
+        rounded(painter, area, PILL_HEIGHT_PX / 2, None, colour(hue, 0.6))
+    text(
+        painter,
+        area,
+        signed(score),
+        colours.text if sure else colours.muted,
+        font(Size.SMALL, bold=sure),
+        CENTRE,
+    )

@@ -1,0 +1,1 @@
+"""The four panels of the timeline. None imports another."""

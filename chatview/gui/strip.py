@@ -1,0 +1,164 @@
+"""The interval strip: activity over the whole dialogue, with the selected interval lit."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter
+
+from chatview.gui import theme
+from chatview.gui.controls import named, tip
+from chatview.gui.lanes.scale import MARGIN_PX, TimeScale
+from chatview.gui.lanes.view import AxisView
+from chatview.gui.painting import rectangles, rounded, text
+from chatview.gui.theme import Size, colour, font
+from chatview.model.axis import Interval
+from chatview.query.lanes import EVERYONE, lanes
+from chatview.query.phrases import position_name
+from chatview.query.ticks import ticks
+from chatview.state.workspace import Workspace
+
+_HEIGHT_PX, _TOP_PX, _BASE_PX = 88, 8, 64
+_BIN_PX = 5
+_GRIP_PX = 6
+_SLACK_PX = 3
+
+
+class _Part(Enum):
+    START = auto()
+    END = auto()
+    BODY = auto()
+    OUTSIDE = auto()
+
+
+_CURSORS = {
+    _Part.START: Qt.CursorShape.SizeHorCursor,
+    _Part.END: Qt.CursorShape.SizeHorCursor,
+    _Part.BODY: Qt.CursorShape.OpenHandCursor,
+    _Part.OUTSIDE: Qt.CursorShape.CrossCursor,
+}
+
+
+@dataclass(eq=False)
+class _Drag:
+    part: _Part
+    x: float
+    interval: Interval
+    begun: bool = False
+
+
+class IntervalStrip(AxisView):
+    """Drag to select, drag the body to slide, drag an edge to resize, double-click to reset."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        named(self, "interval", "Interval")
+        self.setFixedHeight(_HEIGHT_PX)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._drag: _Drag | None = None
+
+    @property
+    def scale(self) -> TimeScale:
+        return TimeScale(self.workspace.dialogue.extent, MARGIN_PX, self.width() - MARGIN_PX)
+
+    def _sides(self) -> tuple[float, float]:
+        """Return where the selected interval starts and ends, in pixels."""
+        scale, interval = self.scale, self.workspace.interval
+        left, right = (
+            min(max(scale.x(end), scale.left), scale.right) for end in (interval.start, interval.end)
+        )
+        return round(left), round(right)
+
+    def draw(self, painter: QPainter) -> None:
+        colours, scale, workspace = theme.current(), self.scale, self.workspace
+        left, right = self._sides()
+        chosen = workspace.selection.interval is not None
+        if chosen:
+            painter.fillRect(QRectF(left, _TOP_PX, right - left, _BASE_PX - _TOP_PX), colour(colours.wash))
+        self._draw_activity(painter, left, right)
+        for x in (left, right) * chosen:
+            rectangles(painter, colour(colours.accent), [x - 1], _TOP_PX, 2, _BASE_PX - _TOP_PX)
+            rounded(painter, QRectF(x - 4, (_TOP_PX + _BASE_PX) / 2 - 10, 8, 20), 3, colour(colours.accent))
+        if workspace.pointed is not None:
+            x = scale.x(workspace.dialogue.position[workspace.pointed] + 0.5)
+            rectangles(painter, colour(colours.text, 0.6), [x], _TOP_PX, 1, _BASE_PX - _TOP_PX)
+        marks = ticks(workspace.dialogue, scale.interval, scale.width // 100)
+        places = [scale.x(mark.position) for mark in marks]
+        rectangles(painter, colour(colours.faint), places, _BASE_PX, 1, 8)
+        for mark, x, limit in zip(marks, places, [*places[1:], self.width()], strict=False):
+            if limit - x > 48:
+                area = QRectF(x + 4, _BASE_PX + 2, limit - x - 10, 18)
+                text(painter, area, mark.label, colours.muted, font(Size.SMALL))
+        edge = colours.accent if self.hasFocus() and self._by_keyboard else colours.line
+        rectangles(painter, colour(edge), [0], self.height() - 1, self.width(), 1)
+
+    @property
+    def _by_keyboard(self) -> bool:
+        return self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+
+    def _draw_activity(self, painter: QPainter, left: float, right: float) -> None:
+        colours, scale = theme.current(), self.scale
+        # A short dialogue gets wider bars, or they would each count one utterance and show no shape.
+        bin_px = min(max(_BIN_PX, 3 * scale.width // max(1, len(self.workspace.dialogue))), 3 * _BIN_PX)
+        found = lanes(self.workspace.analysis, self.workspace.selection, None, EVERYONE, scale.edges(bin_px))
+        lefts, width = scale.bars(found.edges, 1)
+        whole, matching = (
+            np.ceil(tally.counts[0] / max(1, found.whole.counts.max()) * (_BASE_PX - _TOP_PX - 4))
+            for tally in (found.whole, found.matching)
+        )
+        matching = np.where(matching > 0, np.maximum(matching, 3), 0) if found.filtered else matching
+        lit = (lefts + width / 2 >= left) & (lefts + width / 2 <= right)
+        for heights, among, ink in (
+            (whole, whole > 0, colour(colours.faint, 0.5 if found.filtered else 1)),
+            (matching, (matching > 0) & ~lit & found.filtered, colour(colours.mark)),
+            (matching, (matching > 0) & lit, colour(colours.accent)),
+        ):
+            rectangles(painter, ink, lefts[among], _BASE_PX - heights[among], width, heights[among])
+
+    def tooltip(self, point: QPointF) -> str:
+        extent = self.scale.interval
+        position = min(max(self.scale.position(point.x()), extent.start), extent.end - 1)
+        advice = "Drag to select an interval, scroll to zoom, double-click to see everything."
+        return tip(position_name(self.workspace.dialogue, position), advice)
+
+    def _part_at(self, x: float) -> _Part:
+        if self.workspace.selection.interval is None:
+            return _Part.OUTSIDE
+        left, right = self._sides()
+        # A narrow interval keeps its middle for sliding.
+        inner = min(_GRIP_PX, (right - left) / 4)
+        if left + inner <= x <= right - inner:
+            return _Part.BODY
+        if left - _GRIP_PX <= x <= right + _GRIP_PX:
+            return _Part.START if x < left + inner else _Part.END
+        return _Part.OUTSIDE
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            x = event.position().x()
+            self._drag = _Drag(self._part_at(x), x, self.workspace.interval)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        x, drag = event.position().x(), self._drag
+        if drag is None:
+            self.setCursor(_CURSORS[self._part_at(x)])
+        elif drag.begun or abs(x - drag.x) >= _SLACK_PX:
+            drag.begun = True
+            self.workspace.select_interval(self._dragged(drag, x), drag)
+
+    def _dragged(self, drag: _Drag, x: float) -> Interval:
+        scale, before = self.scale, drag.interval
+        if drag.part is _Part.BODY:
+            return before.moved(round((x - drag.x) * scale.units_per_px), scale.interval)
+        fixed = {_Part.START: before.end, _Part.END: before.start}.get(drag.part, scale.position(drag.x))
+        return Interval.between(fixed, scale.position(x), scale.interval)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._drag and event.button() == Qt.MouseButton.LeftButton:
+            self.mouseMoveEvent(event)
+            self._drag = None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._drag = None
+        self.workspace.select_interval(None)

@@ -1,0 +1,55 @@
+"""The ruler and the four panels, on one time axis."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from chatview.gui.controls import column, named
+from chatview.gui.lanes.panel import TITLE_BAR_PX
+from chatview.gui.lanes.rows import PADDING_PX, ROW_PX
+from chatview.gui.panels.entities import EntitiesPanel
+from chatview.gui.panels.participants import ParticipantsPanel
+from chatview.gui.panels.sentiment import SentimentPanel
+from chatview.gui.panels.topics import TopicsPanel
+from chatview.gui.ruler import Ruler
+from chatview.state.workspace import Change, Workspace
+
+
+class Timeline(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        named(self, "timeline", "Timeline")
+        self.ruler = Ruler(workspace)
+        self.topics = TopicsPanel(workspace)
+        self.sentiment = SentimentPanel(workspace)
+        self.participants = ParticipantsPanel(workspace)
+        self.entities = EntitiesPanel(workspace)
+        self._panels = (self.topics, self.sentiment, self.participants, self.entities)
+        self._sized_by_user = False
+        self._splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        for panel in self._panels:
+            self._splitter.addWidget(panel)
+        self._splitter.splitterMoved.connect(self._keep_sizes)
+        self.setLayout(column(self.ruler, self._splitter, gap=0))
+        workspace.listen(self._on_change)
+
+    def _keep_sizes(self) -> None:
+        self._sized_by_user = True
+
+    def _on_change(self, change: Change) -> None:
+        if Change.ANALYSIS in change:
+            self._share_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_height()
+
+    def _share_height(self) -> None:
+        """Give each panel the rows it wants. When room is short the longest lists lose whole rows."""
+        if self._sized_by_user:
+            return
+        room = self.height() - self.ruler.height() - len(self._panels) * (TITLE_BAR_PX + 1) + 1
+        heights = [panel.body.wanted_height() for panel in self._panels]
+        while sum(heights) > room and max(heights) > 2 * (ROW_PX + PADDING_PX):
+            heights[heights.index(max(heights))] -= ROW_PX
+        heights[-1] += max(0, room - sum(heights))
+        self._splitter.setSizes([height + TITLE_BAR_PX for height in heights])

@@ -1,0 +1,51 @@
+"""An open dialogue: toolbar, strip, the timeline or the graph, and the transcript."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
+
+from chatview.gui.controls import column
+from chatview.gui.graph import GraphView
+from chatview.gui.strip import IntervalStrip
+from chatview.gui.timeline import Timeline
+from chatview.gui.toolbar import Toolbar
+from chatview.gui.transcript.pane import TranscriptPane
+from chatview.state.workspace import Workspace
+
+
+class Viewer(QWidget):
+    def __init__(self, workspace: Workspace, open_files: Callable[[], None], exports: QMenu) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.strip = IntervalStrip(workspace)
+        self.timeline = Timeline(workspace)
+        self.graph = GraphView(workspace)
+        self.transcript = TranscriptPane(workspace)
+        self._views: dict[str, QWidget] = {"Timeline": self.timeline, "Graph": self.graph}
+        self.toolbar = Toolbar(
+            workspace, {name: partial(self.show_view, name) for name in self._views}, open_files, exports
+        )
+        self._stack = QStackedWidget()
+        for view in self._views.values():
+            self._stack.addWidget(view)
+        splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        splitter.addWidget(self._stack)
+        splitter.addWidget(self.transcript)
+        splitter.setSizes([7300, 2700])
+        box = column(self.toolbar, self.strip, splitter, gap=0)
+        box.setStretchFactor(splitter, 1)
+        self.setLayout(box)
+        self.show_view("Timeline")
+
+    def show_view(self, name: str) -> None:
+        self._stack.setCurrentWidget(self._views[name])
+        self.toolbar.tabs[name].setChecked(True)
+
+    @property
+    def figure(self) -> QWidget:
+        """What a picture of the view in front should show."""
+        if self._stack.currentWidget() is self.graph:
+            self.graph.settle()
+            return self.graph.figure
+        return self.timeline

@@ -1,0 +1,50 @@
+"""The stretches of an utterance that the transcript marks."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from chatview.model.selection import Selection
+from chatview.query.layered import Layered
+from chatview.query.search import hit_spans
+
+
+class MarkKind(Enum):
+    POSITIVE = auto()
+    NEGATIVE = auto()
+    ENTITY = auto()
+    HIT = auto()
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    kind: MarkKind
+    entity: int | None = None
+
+
+def marks_in(layered: Layered, selection: Selection, row: int, shown: str) -> list[Mark]:
+    """Return the marks that begin within `shown`, the start of an utterance's text. Later ones lie on top."""
+    marks = []
+    sentiment = layered.layer_with("sentiment")
+    if sentiment and sentiment.marks.height:
+        for start, end, sign in _spans(sentiment.marks, "sign", row, len(shown)):
+            marks.append(Mark(start, end, MarkKind.POSITIVE if sign > 0 else MarkKind.NEGATIVE))
+    if layered.mentions:
+        for start, end, entity in _spans(layered.mentions.mentions, "entity", row, len(shown)):
+            marks.append(Mark(start, end, MarkKind.ENTITY, entity))
+    return marks + [Mark(start, end, MarkKind.HIT) for start, end in hit_spans(shown, selection.search)]
+
+
+def _spans(spans: pl.DataFrame, value: str, row: int, length: int) -> list[tuple[int, int, int]]:
+    rows = spans["utterance"].to_numpy()
+    first, last = np.searchsorted(rows, np.array([row, row + 1], rows.dtype)).tolist()
+    if first == last:
+        return []
+    columns = (
+        spans[name].to_numpy()[first : min(last, first + length)]
+        for name in ("start_char", "end_char", value)
+    )
+    return [span for span in zip(*(column.tolist() for column in columns), strict=True) if span[0] < length]

@@ -1,0 +1,40 @@
+"""Reads files in the background, so that the window keeps answering."""
+
+import threading
+from collections.abc import Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from chatview import readers
+from chatview.model.dialogue import Dialogue
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to open, and how to read it."""
+
+    paths: tuple[Path, ...]
+    format: str | None = None
+    settings: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.paths[0].name + (f" and {len(self.paths) - 1} more" if len(self.paths) > 1 else "")
+
+    def with_settings(self, settings: Mapping[str, str]) -> "Request":
+        return replace(self, settings={**self.settings, **settings})
+
+
+def start_reading(request: Request) -> Future[Dialogue]:
+    """Read in a thread that does not hold up quitting. To cancel, forget the future."""
+    future: Future[Dialogue] = Future()
+
+    def work() -> None:
+        try:
+            future.set_result(readers.read(request.paths, format=request.format, settings=request.settings))
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return future

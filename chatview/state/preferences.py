@@ -1,0 +1,65 @@
+"""What the window remembers between runs. A file that is missing or damaged gives the defaults."""
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import platformdirs
+
+from chatview.errors import WriteError
+from chatview.state.opening import Request
+from chatview.store.atomic import replacing
+
+FORMAT_VERSION = 1
+_RECENT_KEPT = 8
+
+
+def _path() -> Path:
+    folder = os.environ.get("CHATVIEW_CONFIG_DIR") or platformdirs.user_config_dir("chatview")
+    return Path(folder, "preferences.json")
+
+
+@dataclass
+class Preferences:
+    theme: str = "system"
+    recent: list[Request] = field(default_factory=list)
+    """Newest first, each with the answers that it needed to be read."""
+    geometry: str = ""
+    """The window's size and place, as Qt saves them, in base 64."""
+    path: Path | None = None
+    """Where these are saved; None for nowhere."""
+
+    @staticmethod
+    def load() -> "Preferences":
+        try:
+            stored = json.loads(_path().read_bytes())
+            recent = [
+                Request(tuple(map(Path, entry["paths"])), entry["format"], dict(entry["settings"]))
+                for entry in stored["recent"]
+                if entry["paths"]
+            ]
+            return Preferences(str(stored["theme"]), recent, str(stored["geometry"]), _path())
+        except (OSError, ValueError, KeyError, TypeError):
+            return Preferences(path=_path())
+
+    def save(self) -> None:
+        if self.path is None:
+            return
+        stored = {"version": FORMAT_VERSION, **asdict(self)}
+        del stored["path"]
+        with suppress(OSError, WriteError):
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with replacing(self.path, private=True) as file:
+                file.write(json.dumps(stored, default=str, indent=1).encode())
+
+    def forget_recent(self) -> None:
+        self.recent = []
+        self.save()
+
+    def remember(self, request: Request) -> None:
+        request = Request(tuple(path.absolute() for path in request.paths), request.format, request.settings)
+        others = [entry for entry in self.recent if entry.paths != request.paths]
+        self.recent = [request, *others][:_RECENT_KEPT]
+        self.save()
