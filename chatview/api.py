@@ -7,6 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from chatview.errors import UsageError
+
 if TYPE_CHECKING:
     from chatview.gui.window import Window
     from chatview.model.dialogue import Dialogue
@@ -47,6 +49,7 @@ def analyse(
     from chatview.query.analysis import Analysis
     from chatview.store.cache import Cache
 
+    _refuse_path(dialogue)
     plan = Plan(None if only is None else listed_names(only), listed_names(without), dict(settings or {}))
     run = Run(dialogue, plan.analysers(), Cache.default() if cache else None)
     return Analysis(dialogue, finished_layers(run), plan.settings)
@@ -57,6 +60,12 @@ def show(subject: Analysis | Dialogue, *, block: bool = True) -> Window:
 
     A dialogue is analysed in the background. An analysis is shown as it is.
     """
+    _refuse_path(subject)
     from chatview.gui.application import show_window
 
     return show_window(subject, block=block)
+
+
+def _refuse_path(subject: object) -> None:
+    if isinstance(subject, str | PathLike):
+        raise UsageError(f"{subject} is a path, not a dialogue.", "Pass it to chatview.read first.")

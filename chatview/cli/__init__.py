@@ -1,7 +1,6 @@
 """The command line, one module a command."""
 
 import logging
-import os
 import sys
 from collections.abc import Callable
 from io import TextIOWrapper
@@ -61,7 +60,3 @@ def main(arguments: list[str] | None = None) -> None:
     except ChatviewError as error:
         tell(str(error))
         sys.exit(2 if isinstance(error, UsageError) else 1)
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would complain as it flushed on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(0)

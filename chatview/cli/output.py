@@ -1,5 +1,6 @@
 """Where a table goes: the terminal, JSON Lines on standard output, or a file."""
 
+import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,11 +29,15 @@ class Output:
         if self.path:
             write_table(table, self.path)
             tell(f"Wrote {counted(table.height, 'row')} to {self.path}.")
-        if self.json:
-            write_json_lines(table, sys.stdout.buffer)
-        elif not self.path:
-            _print_readable(table)
-        sys.stdout.flush()
+        try:
+            if self.json:
+                write_json_lines(table, sys.stdout.buffer)
+            elif not self.path:
+                _print_readable(table)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # The reader, such as `head`, has seen enough. Python would complain as it flushed on exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _print_readable(table: pl.DataFrame) -> None:

@@ -7,8 +7,12 @@ from chatview.errors import UsageError
 
 
 def refuse_to_overwrite(output: Path, sources: Iterable[Path]) -> None:
-    """Refuse an output that is one of the files being read."""
-    if output.exists() and any(source.exists() and output.samefile(source) for source in sources):
+    """Refuse an output that is one of the files being read, or an existing file in a folder being read."""
+    if not output.exists():
+        return
+    places = [output, *(output.parent.resolve() / output.name).parents, *output.resolve().parents]
+    if any(place.samefile(source) for source in sources if source.exists() for place in places):
         raise UsageError(
-            f"{output.name} is an input, and chatview never changes those.", "Choose another name."
+            f"{output.name} is part of the input, and chatview never changes that.",
+            "Choose another name or folder.",
         )

@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
 from typing import TypeAlias, TypedDict
 
@@ -12,7 +13,7 @@ from chatview.model.selection import PickKind, Selection
 from chatview.query.layered import Layered
 
 Moment: TypeAlias = str | int | float | date | None
-Names: TypeAlias = str | int | Sequence[str | int] | None
+Names: TypeAlias = str | int | Iterable[str | int] | None
 _FAR = 2**62
 _ELAPSED = re.compile(r"(?:\d{1,9}:){0,2}\d{1,12}(?:\.\d*)?")
 _KINDS: dict[str, PickKind] = {
@@ -40,7 +41,9 @@ def parse_selection(layered: Layered, criteria: Criteria) -> Selection:
     given: dict[str, object] = dict(criteria)
     for noun, kind in _KINDS.items():
         value = given.get(noun)
-        wanted = [] if value is None else value if isinstance(value, list | tuple | set) else [value]
+        if value is None:
+            continue
+        wanted = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
         found = [number for name in wanted for number in _find(layered, noun, str(name))]
         selection = selection.with_picks(kind, frozenset(found))
     return selection
@@ -86,6 +89,10 @@ def _position(axis: Axis, moment: Moment) -> int:
         ) from None
 
 
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+
+
 def _find(layered: Layered, noun: str, wanted: str) -> list[int]:
     """Match a name exactly, or else in any case. A topic also answers to its number or a label word."""
     if noun in ("topic", "entity"):
@@ -96,7 +103,7 @@ def _find(layered: Layered, noun: str, wanted: str) -> list[int]:
         aliases[: len(layered.dialogue.speakers)] = zip(names, layered.dialogue.written_names, strict=False)
     elif noun == "topic":
         aliases = [[str(number), name, *name.split(", ")] for number, name in enumerate(names)]
-    for fold in (str, str.casefold):
+    for fold in (str, _plain):
         if found := [n for n, known in enumerate(aliases) if fold(wanted) in map(fold, known)]:
             return found
     close = [name for name in names if wanted.casefold() in name.casefold()]
