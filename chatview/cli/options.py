@@ -1,6 +1,7 @@
 """Options that several commands share, in groups, and what each group does."""
 
 import inspect
+import os
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, is_dataclass
 from functools import wraps
@@ -13,7 +14,7 @@ from chatview import readers
 from chatview.cli.terminal import show_progress, tell_report
 from chatview.engine.registry import Plan, listed_names
 from chatview.engine.run import Run, finished_layers
-from chatview.errors import UsageError
+from chatview.errors import UsageError, WriteError
 from chatview.export.protect import refuse_to_overwrite
 from chatview.export.suffix import checked_suffix
 from chatview.model.dialogue import Dialogue
@@ -122,6 +123,8 @@ def check_output(output: Path | None, suffixes: Collection[str], inputs: list[Pa
     if output:
         checked_suffix(output, suffixes)
         refuse_to_overwrite(output, inputs)
+        if not os.path.isdir(output.parent):  # noqa: PTH112 (never raises)
+            raise WriteError(f"Cannot write {output}: there is no folder {output.parent}.", "Make it first.")
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

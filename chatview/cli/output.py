@@ -57,7 +57,9 @@ def _print_readable(table: pl.DataFrame) -> None:
         columns.append([left + right for left, right in pairs])
     for line in zip(*columns, strict=True):
         print("  ".join(line).rstrip())
-    if table.height > shown.height:
+    if not table.height:
+        tell("There are no rows for this selection.")
+    elif table.height > shown.height:
         tell(f"These are the first {shown.height:,} of {table.height:,} rows. --json or -o gives them all.")
 
 

@@ -47,7 +47,7 @@ def _write_xlsx(table: pl.DataFrame, file: BinaryIO) -> None:
     too_long = table.select((pl.col(pl.String).str.len_chars() > _CELL_CHARS).any())
     if table.height > _SHEET_ROWS or too_long.to_numpy().any():
         raise WriteError(
-            f"This table is more than a sheet holds: {_SHEET_ROWS:,} rows, {_CELL_CHARS:,} characters a cell.",
+            f"This is more than a sheet holds: {_SHEET_ROWS:,} rows, {_CELL_CHARS:,} characters a cell.",
             hint="Write .csv or .parquet, or select less.",
         )
     with xlsxwriter.Workbook(file, {"in_memory": True, "nan_inf_to_errors": True}) as book:

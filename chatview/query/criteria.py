@@ -37,7 +37,10 @@ class Criteria(TypedDict, total=False):
 def parse_selection(layered: Layered, criteria: Criteria) -> Selection:
     if unknown := set(criteria) - set(Criteria.__annotations__):
         raise UsageError(f"Cannot select by {min(unknown)}.", f"Use {', '.join(Criteria.__annotations__)}.")
-    selection = _timed(layered, criteria.get("start"), criteria.get("end"), criteria.get("search") or "")
+    search = str(criteria.get("search") or "")
+    if re.search("[\ud800-\udfff]", search):
+        raise UsageError("The search holds bytes that are not text.", "Set the terminal to UTF-8.")
+    selection = _timed(layered, criteria.get("start"), criteria.get("end"), search)
     given: dict[str, object] = dict(criteria)
     for noun, kind in _KINDS.items():
         value = given.get(noun)

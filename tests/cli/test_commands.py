@@ -83,7 +83,8 @@ def test_graph_loads_in_networkx(run):
     [
         ("read gone.csv", 1, "does not exist"),
         ("tabel speakers chat.csv", 1, "no file or command called tabel"),
-        ("read chat.csv -o nowhere/out.csv", 1, "Cannot write"),
+        ("read chat.csv -o nowhere/out.csv", 1, "no folder nowhere"),
+        pytest.param(f"read chat.csv -o {'x' * 300}.csv", 1, "Cannot write", id="long name"),
         ("table speakers chat.csv --set sentiment.lexicon=gone.dic", 1, "gone.dic"),
         ("read", 2, "Missing argument"),
         ("table moods chat.csv", 2, "no table called"),

@@ -63,6 +63,7 @@ def test_seconds_count_from_the_start_of_each_recording(ids):
         ("sequence", {"end": "1:30"}, "utterance number"),
         ("sequence", {"speaker": "Anna"}, "Did you mean 'Ana'"),
         ("sequence", {"topic": 0}, "needs the topics analyser"),
+        ("sequence", {"search": "\udcff"}, "not text"),
         ("sequence", {"who": "Ana"}, "Cannot select by who"),
     ],
 )
