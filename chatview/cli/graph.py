@@ -8,8 +8,7 @@ import typer
 from chatview.cli.options import Inputs, Loading, Picks, check_output
 from chatview.cli.terminal import tell
 from chatview.errors import UsageError
-from chatview.export.graphs import GRAPH_SUFFIXES, write_graph
-from chatview.export.graphs.edge_list import nodes_path
+from chatview.export.graphs import GRAPH_SUFFIXES, companions, write_graph
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.query.graphs import GRAPH_KINDS, Node, build_graph
@@ -42,7 +41,7 @@ def graph(
         raise UsageError("--around organises the semantic graph only.", "Use --kind semantic.")
     kind = kind or ("participants" if around is None else "semantic")
     check_output(output, _SUFFIXES, inputs)
-    written = [output, nodes_path(output)] if output.suffix.lower() == ".csv" else [output]
+    written = [output, *companions(output)]
     check_output(written[-1], _SUFFIXES, inputs)
     # Links carry the mood of their messages.
     moods = ("sentiment",) * (kind == "participants")

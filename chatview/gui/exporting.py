@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QFileDialog, QMenu
 
 from chatview.errors import ChatviewError
-from chatview.export.graphs import GRAPH_SUFFIXES, write_graph
+from chatview.export.graphs import GRAPH_SUFFIXES, companions, write_graph
 from chatview.export.protect import refuse_to_overwrite
 from chatview.export.tables import TABLE_SUFFIXES, write_table
 from chatview.gui.capture import PICTURE_SUFFIXES, save_picture
-from chatview.gui.dialogs.base import show_error
+from chatview.gui.dialogs.base import ask, show_error
 from chatview.query.tables import TABLES, table
 
 if TYPE_CHECKING:
@@ -33,7 +33,10 @@ class ExportMenu(QMenu):
 
     def _graph(self) -> None:
         self._save(
-            "graph", GRAPH_SUFFIXES, lambda path: write_graph(self._window.viewer.graph.full_graph(), path)
+            "graph",
+            GRAPH_SUFFIXES,
+            lambda path: write_graph(self._window.graph.full_graph(), path),
+            companions,
         )
 
     def _picture(self) -> None:
@@ -51,7 +54,13 @@ class ExportMenu(QMenu):
             lambda path: write_table(table(name, workspace.analysis, workspace.selection), path),
         )
 
-    def _save(self, what: str, suffixes: Sequence[str], write: Callable[[Path], None]) -> None:
+    def _save(
+        self,
+        what: str,
+        suffixes: Sequence[str],
+        write: Callable[[Path], None],
+        others: Callable[[Path], list[Path]] = lambda path: [],
+    ) -> None:
         window = self._window
         filters = {f"{suffix[1:].upper()} (*{suffix})": suffix[1:] for suffix in suffixes}
         stem = "".join(
@@ -63,15 +72,22 @@ class ExportMenu(QMenu):
         dialog.setDefaultSuffix(suffixes[0][1:])
         dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
         dialog.selectFile(f"{stem[:60]} {what}".strip())
-        dialog.fileSelected.connect(lambda name: self._write(Path(name), write))
+        dialog.fileSelected.connect(lambda name: self._write(Path(name), write, others(Path(name))))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def _write(self, path: Path, write: Callable[[Path], None]) -> None:
+    def _write(self, path: Path, write: Callable[[Path], None], others: list[Path]) -> None:
+        """Write `path`. The file dialog knew nothing of the `others` written with it, so ask about those."""
+        window = self._window
         try:
-            refuse_to_overwrite(path, self._window.request.paths)
+            for each in (path, *others):
+                refuse_to_overwrite(each, window.request.paths)
+            if taken := [other.name for other in others if other.exists()]:
+                question = f"This export also writes {', '.join(taken)}, which exists."
+                ask(window, "Replace a file?", question, {"Replace it": lambda: self._write(path, write, [])})
+                return
             write(path)
         except ChatviewError as error:
-            show_error(self._window, "Nothing was exported", error)
+            show_error(window, "Nothing was exported", error)
         else:
-            self._window.statusBar().showMessage(f"Wrote {path}", 8000)
+            window.statusBar().showMessage(f"Wrote {path}", 8000)

@@ -90,6 +90,7 @@ class Menus:
         add("&Redo", Workspace.redo, "Ctrl+Shift+Z", "Ctrl+Y", when=lambda open: open.can_redo)
         menu.addSeparator()
         add("&Search", lambda _: self._window.viewer.toolbar.start_search(), _Key.Find, "/")
+        add("Pick &conversations…", lambda _: self._window.viewer.toolbar.pick_conversations(), "Ctrl+L")
         add("&Drop the picks", _drop_picks, "Esc")
         add("Show the &whole time", lambda open: open.select_interval(None), "Ctrl+0")
         menu.addSeparator()

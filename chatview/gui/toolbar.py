@@ -8,12 +8,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QMenu, QPushButton, QWidget
 
 from chatview.gui.controls import STRETCH, ElidedLabel, button, caption, named, row, styled, tip
+from chatview.gui.dialogs.conversations import ConversationsDialog
 from chatview.model.selection import PICK_KINDS, PickKind, Selection
 from chatview.query.phrases import counted
 from chatview.state.workspace import Change, Workspace
 
 _TYPING_PAUSE_MS = 150
 _MOST_CHIPS = 3
+_MOST_IN_MENU = 20
 _CHIP_TEXT_PX = 120
 
 
@@ -32,7 +34,12 @@ class Toolbar(QFrame):
         title = ElidedLabel(dialogue.title, "title")
         title.setMaximumWidth(320)
         sizes = [counted(len(dialogue), "utterance"), counted(len(dialogue.speakers), "person", "people")]
-        sizes += [counted(len(dialogue.conversations), "conversation")] * (len(dialogue.conversations) > 1)
+        self.conversations = button(
+            counted(len(dialogue.conversations), "conversation"), self.pick_conversations
+        )
+        self.conversations.setToolTip("Pick conversations")
+        if len(dialogue.conversations) < 2:
+            self.conversations.hide()
         self.search = self._search_box()
         self._chips = QWidget()
         self._chips.setLayout(row(gap=6))
@@ -48,7 +55,17 @@ class Toolbar(QFrame):
         export.setMenu(exports)
         heading = (button("Open", open_files), title, ElidedLabel(" · ".join(sizes), "muted"))
         tabs = row(*self.tabs.values(), gap=2)
-        box = row(*heading, self.search, self._chips, STRETCH, tabs, export, margins=(16, 8), gap=12)
+        box = row(
+            *heading,
+            self.conversations,
+            self.search,
+            self._chips,
+            STRETCH,
+            tabs,
+            export,
+            margins=(16, 8),
+            gap=12,
+        )
         box.setStretchFactor(self.search, 8)
         self.setLayout(box)
         workspace.listen(self._on_change)
@@ -65,6 +82,9 @@ class Toolbar(QFrame):
         search.textChanged.connect(lambda: self._typing.start())
         search.returnPressed.connect(self._search)
         return search
+
+    def pick_conversations(self) -> None:
+        ConversationsDialog(self.window(), self.workspace).open()
 
     def start_search(self) -> None:
         self.search.setFocus()
@@ -105,7 +125,7 @@ class Toolbar(QFrame):
         if rest := picks[len(apart) :]:
             chips.append(button(f"{len(rest)} more", lambda: None, "chip"))
             menu = QMenu(chips[-1])
-            for kind, number, name in rest:
+            for kind, number, name in rest[:_MOST_IN_MENU]:
                 menu.addAction(caption(f"Drop {name[:60]}"), partial(self._unpick, kind, number))
             menu.addAction(
                 "Drop all picks", lambda: self.workspace.select(Selection(self.workspace.selection.interval))

@@ -29,7 +29,7 @@ def percent(part: float, whole: float) -> str:
 def stopwatch(milliseconds: int) -> str:
     minutes, seconds = divmod(abs(int(milliseconds)) // SECOND, 60)
     hours, minutes = divmod(minutes, 60)
-    sign = "−" * (milliseconds <= -SECOND)
+    sign = "−" if milliseconds <= -SECOND else ""
     return f"{sign}{hours}:{minutes:02}:{seconds:02}" if hours else f"{sign}{minutes}:{seconds:02}"
 
 

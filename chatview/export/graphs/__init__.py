@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from chatview.export.graphs.edge_list import write_edge_list
+from chatview.export.graphs.edge_list import nodes_path, write_edge_list
 from chatview.export.graphs.network import write_gexf, write_graphml
 from chatview.export.suffix import checked_suffix
 from chatview.query.graphs import Graph
@@ -14,6 +14,11 @@ _WRITERS: dict[str, Callable[[Graph, Path], None]] = {
     ".csv": write_edge_list,
 }
 GRAPH_SUFFIXES = tuple(_WRITERS)
+
+
+def companions(path: Path) -> list[Path]:
+    """Return the other files that writing a graph to this path makes."""
+    return [nodes_path(path)] if path.suffix.lower() == ".csv" else []
 
 
 def write_graph(graph: Graph, path: Path) -> None:

@@ -49,7 +49,8 @@ class AnalysersDialog(Dialog):
         for setting in fields(analyser):
             editor = self._editor(f"{name}.{setting.name}", setting, getattr(analyser, setting.name))
             title = label(setting.name.replace("_", " ").capitalize())
-            title.setMinimumSize(100, 28)
+            title.setMinimumWidth(112)
+            title.setFixedHeight(28)
             form.addRow(
                 title, column(editor, label(setting.metadata.get("about", ""), "note", wrap=True), gap=2)
             )

@@ -14,6 +14,11 @@ class _Model(QAbstractTableModel):
         super().__init__(parent)
         self._frame = frame
 
+    def replace(self, frame: pl.DataFrame) -> None:
+        self.beginResetModel()
+        self._frame = frame
+        self.endResetModel()
+
     def rowCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
         return 0 if parent.isValid() else self._frame.height
 
@@ -32,6 +37,13 @@ class _Model(QAbstractTableModel):
     ) -> str | None:
         wanted = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
         return self._frame.columns[section] if wanted else None
+
+
+def show_frame(view: QTableView, frame: pl.DataFrame) -> None:
+    """Put other rows in a table made by `frame_table`."""
+    model = view.model()
+    assert isinstance(model, _Model)
+    model.replace(frame)
 
 
 def frame_table(frame: pl.DataFrame, name: str) -> QTableView:

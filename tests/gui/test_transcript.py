@@ -1,0 +1,56 @@
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QApplication
+
+LONG = [(n, "AB"[n % 2], f"Line {n}") for n in range(500)]
+
+
+def shown(view):
+    return [entry.row for entry, _ in view.on_screen()]
+
+
+def test_only_what_is_on_screen_is_laid_out_and_the_end_can_be_reached(open_window, mouse):
+    view = open_window(LONG).viewer.transcript.view
+    assert shown(view)[0] == 0 and len(shown(view)) < 30
+    mouse.wheel(view.viewport(), 50, -5)
+    assert shown(view)[0] > 0
+    mouse.wheel(view.viewport(), 50, 50)
+    assert view.on_screen()[0][1] == 0 and shown(view)[0] == 0
+    view.verticalScrollBar().setValue(view.verticalScrollBar().maximum())
+    last, top = view.on_screen()[-1]
+    assert (last.row, top + last.height) == (499, view.viewport().height())
+
+
+def test_pointing_at_an_utterance_marks_it_in_the_lanes(open_window, mouse):
+    viewer = open_window(LONG).viewer
+    _, top = viewer.transcript.view.on_screen()[7]
+    mouse.move(viewer.transcript.view.viewport(), 100, top + 5)
+    lanes = viewer.timeline.participants.body
+    assert abs(lanes.pointed_x() - lanes.scale.x(7000)) < 1
+
+
+def test_a_long_message_is_folded_until_asked_for(open_window, mouse):
+    view = open_window([(0, "Ana", "word " * 200 + "end"), (1, "Ben", "ok")]).viewer.transcript.view
+    entry, top = view.on_screen()[0]
+    assert not entry.shown.endswith("end")
+    mouse.click(view.viewport(), 50, top + entry.height - 15)
+    assert view.on_screen()[0][0].shown.endswith("end")
+
+
+def test_clicking_a_mention_after_emoji_picks_its_entity(open_window, mouse):
+    window = open_window([(0, "Ana", "😀" * 8 + " $400"), (1, "Ben", "ok")])
+    view = window.viewer.transcript.view
+    entry, _ = view.on_screen()[0]
+    hits = [x for x in range(view.viewport().width()) if entry.entity_at(QPointF(x, 35)) is not None]
+    assert 15 < len(hits) < 50
+    assert entry.entity_at(QPointF(hits[-1] + 2, 35)) is None
+    mouse.click(view.viewport(), hits[-2], 35)
+    assert shown(view) == [0]
+
+
+def test_keys_step_through_utterances_and_copy_a_quotation(open_window, qtbot):
+    view = open_window(LONG).viewer.transcript.view
+    for key in (Qt.Key.Key_End, Qt.Key.Key_Up):
+        qtbot.keyClick(view, key)
+    qtbot.keyClick(view, "c", Qt.KeyboardModifier.ControlModifier)
+    assert 498 in shown(view)
+    assert QApplication.clipboard().text() == "“Line 498” (A, 8:18)"
