@@ -14,6 +14,6 @@ def refuse_to_overwrite(output: Path, sources: Iterable[Path]) -> None:
     places = [output, *(output.parent.resolve() / output.name).parents, *output.resolve().parents]
     if any(place.samefile(source) for source in sources if source.exists() for place in places):
         raise UsageError(
-            f"{output.name} is part of the input, and chatview never changes that.",
+            f"{output.name} is an input, and chatview never changes those.",
             "Choose another name or folder.",
         )
