@@ -1,0 +1,94 @@
+"""A source as JSON, as exporters really write it, with one clear sentence for a file that is not."""
+
+import re
+from typing import Any, TypeVar, overload
+
+import msgspec
+import numpy as np
+
+from chatview.errors import ReadError
+from chatview.readers.source import Source
+
+T = TypeVar("T")
+MAX_DEPTH = 200
+"""How deep lists and objects may nest."""
+_CHUNK_BYTES = 4 << 20
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_STEPS = np.array([(byte in b"[{") - (byte in b"]}") for byte in range(256)], np.int8)
+_SOUND_ESCAPE = (
+    rb'\\["\\/bfnrt]|\\u(?i:(?!d[89a-f])[0-9a-f]{4}|d[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})'  # Whole pairs.
+)
+_SOUND_RUN = re.compile(rb'(?:[^"NI-]++|-(?!I)|"(?:[^"\\\x00-\x1f]++|%s)*+")*+' % _SOUND_ESCAPE)
+_FAULT = re.compile(rb'(NaN|-?Infinity)|"(?:[^"\\]++|\\.)*+"', re.DOTALL)
+_IN_STRING = re.compile(rb"(%s)|\\x([0-9a-fA-F]{2})|(\\u[0-9a-fA-F]{4})|[\\\x00-\x1f]" % _SOUND_ESCAPE)
+
+
+@overload
+def load_json(source: Source) -> Any: ...
+@overload
+def load_json(source: Source, shape: type[T]) -> T: ...
+def load_json(source: Source, shape: Any = Any) -> Any:
+    """Return the file's value, as plain objects or as a msgspec `shape`. NaN and infinities become None."""
+    return parse_json(source, source.utf8(), shape)
+
+
+def parse_json(source: Source, data: bytes, shape: Any = Any) -> Any:
+    """As `load_json`, for bytes of the source that are already read."""
+    check_depth(source, data)
+    try:
+        return decode_leniently(msgspec.json.Decoder(shape), data)
+    except msgspec.ValidationError as error:
+        raise ReadError(
+            f"{source.name} is not laid out as its format requires: {error}.", "Export it again."
+        ) from error
+    except msgspec.DecodeError as error:
+        raise ReadError(
+            f"{source.name} is incomplete or is not valid JSON.", "Export or copy it again."
+        ) from error
+
+
+def decode_leniently(decoder: "msgspec.json.Decoder[T]", data: bytes | str | msgspec.Raw) -> T:
+    r"""Decode one value, allowing NaN, `\x` escapes, bare control codes and halves of surrogate pairs."""
+    try:
+        return decoder.decode(data)
+    except msgspec.ValidationError:
+        raise
+    except msgspec.DecodeError:
+        return decoder.decode(_mended(data.encode() if isinstance(data, str) else bytes(data)))
+
+
+def check_depth(source: Source, data: bytes) -> None:
+    """Refuse JSON that nests too deeply, before a parser recurses into it."""
+    if len(data) <= MAX_DEPTH:
+        return
+    depth, in_string, escaped = 0, False, False
+    for start in range(0, len(data), _CHUNK_BYTES):
+        chunk = data[start + escaped : start + _CHUNK_BYTES].replace(b"\\\\", b"").replace(b'\\"', b"")
+        escaped = chunk.endswith(b"\\")
+        marks = np.frombuffer(chunk.translate(None, _NOT_STRUCTURE), np.uint8)
+        if len(marks):
+            quoted = np.logical_xor.accumulate(marks == ord('"')) ^ in_string
+            steps = _STEPS[marks[~quoted]]
+            if depth + steps.cumsum().max(initial=0) > MAX_DEPTH:
+                raise ReadError(
+                    f"{source.name} is JSON nested more than {MAX_DEPTH} levels deep.",
+                    "No export nests so deeply. Check that it is the right file.",
+                )
+            depth, in_string = depth + int(steps.sum()), bool(quoted[-1])
+
+
+def _mended(data: bytes) -> bytearray:
+    mended, at, view = bytearray(), 0, memoryview(data)
+    while (sound := _SOUND_RUN.match(data, at)) and (fault := _FAULT.match(data, sound.end())):
+        mended += view[at : fault.start()]
+        mended += b"null" if fault[1] else _IN_STRING.sub(_as_escape, fault[0])
+        at = fault.end()
+    mended += view[at:]
+    return mended
+
+
+def _as_escape(found: re.Match[bytes]) -> bytes:
+    sound, byte, half_pair = found.groups()
+    if half_pair:
+        return rb"\ufffd"
+    return sound or rb"\u00" + (byte or found[0].hex().encode())
