@@ -1,15 +1,15 @@
 """Finds the analysers, built in and plugged in, and applies a user's choices and settings to them."""
 
-import logging
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint
 from pathlib import Path
 from typing import Any
 
 from chatview.errors import UsageError
 from chatview.model.analyser import Analyser
+from chatview.plugins import load_plugins
 
 _GROUP = "chatview.analysers"
 BUILT_IN = ("participation", "sentiment", "replies", "topics", "entities")
@@ -33,13 +33,7 @@ def available() -> dict[str, type[Analyser]]:
         name: EntryPoint(name, f"chatview.analysers.{name}:{name.title()}", _GROUP).load()
         for name in BUILT_IN
     }
-    for point in entry_points(group=_GROUP):
-        try:
-            analyser = point.load()
-            found[analyser.name] = analyser
-        except Exception as error:
-            logging.getLogger("chatview").warning("The plug-in %s is left out: %s", point.name, error)
-    return found
+    return found | {analyser.name: analyser for analyser in load_plugins(_GROUP)}
 
 
 def listed_names(names: str | Iterable[str]) -> tuple[str, ...]:

@@ -68,6 +68,7 @@ class Menus:
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         self._command(menu, "&How this was read…", lambda _: window.show_report(), "Ctrl+I")
+        self._command(menu, "Choose the co&lumns…", lambda _: window.choose_columns(), when=self._is_table)
         menu.addSeparator()
         self.actions += self.exports.actions()
         for action in (menu.addMenu(self.exports), *self.exports.actions()):
@@ -75,6 +76,11 @@ class Menus:
         menu.addSeparator()
         self._command(menu, "&Close", lambda _: window.show_welcome(), "Ctrl+W")
         self._always(menu, "&Quit", window.close, "Ctrl+Q")
+
+    def _is_table(self, workspace: Workspace) -> bool:
+        return bool(self._window.request.paths) and any(
+            s.has_columns for s in workspace.dialogue.report.sources
+        )
 
     def _list_recent(self, menu: QMenu) -> None:
         preferences = self._window.preferences
@@ -103,6 +109,12 @@ class Menus:
         window = self._window
         for number, name in enumerate(("Timeline", "Graph"), 1):
             self._command(menu, f"&{name}", partial(self._show_view, name), f"Ctrl+{number}")
+        self._command(
+            menu,
+            "Time &zone…",
+            lambda _: window.choose_zone(),
+            when=lambda open: bool(open.dialogue.axis.zone),
+        )
         menu.addSeparator()
         themes = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
         choices = {

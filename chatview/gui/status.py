@@ -9,17 +9,20 @@ from chatview.state.workspace import Workspace
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, show_report: Callable[[], None], cancel: Callable[[], None]) -> None:
+    def __init__(
+        self, show_report: Callable[[], None], choose_zone: Callable[[], None], cancel: Callable[[], None]
+    ) -> None:
         super().__init__(sizeGripEnabled=False)
         self.reading = ElidedLabel(role="note")
         self.details = button("Details", show_report, "quiet")
+        self.zone = button("Time zone", choose_zone, "quiet")
         self.activity = label(role="note")
         self._progress = QProgressBar(maximum=100, textVisible=False)
         self._progress.setAccessibleName("Progress of the analysis")
         self._progress.setFixedWidth(110)
         self.cancel = button("Cancel", cancel, "quiet")
         left, right = QWidget(), QWidget()
-        left.setLayout(row(self.reading, self.details, None, margins=(13, 0)))
+        left.setLayout(row(self.reading, self.details, self.zone, None, margins=(13, 0)))
         right.setLayout(row(self.activity, self._progress, self.cancel, margins=(10, 0)))
         self.addWidget(left, 1)
         self.addPermanentWidget(right)
@@ -29,8 +32,9 @@ class StatusBar(QStatusBar):
         if workspace is None:
             return
         dialogue, jobs = workspace.dialogue, workspace.jobs
-        zone = [f"times in {dialogue.axis.zone}"] if dialogue.axis.zone else []
-        self.reading.setText(" · ".join([dialogue.report.summary(), *zone, *dialogue.report.notices]))
+        self.zone.setText(f"Times in {dialogue.axis.zone}")
+        self.zone.setVisible(dialogue.axis.zone is not None)
+        self.reading.setText(" · ".join([dialogue.report.summary(), *dialogue.report.notices]))
         working = [name for name, job in jobs.items() if job.working]
         failed = [name for name, job in jobs.items() if job.error]
         stopped = [name for name, job in jobs.items() if job.cancelled]

@@ -14,7 +14,7 @@ from chatview.state.opening import Request
 
 _WIDTH_PX = 780
 _MOST_RECENT = 5
-_FORMATS = "WhatsApp, IRC logs, WebVTT and SRT captions, scripts, CSV and JSON Lines"
+_FORMATS = "WhatsApp, Telegram, Slack, Discord, IRC, mail, meeting transcripts, spreadsheets and more"
 
 
 def app_icon() -> QIcon:
@@ -40,7 +40,7 @@ class Welcome(QWidget):
         self.drop_target.setLayout(
             column(
                 _centred(label("Drop chats, transcripts or a folder here", "title")),
-                _centred(label(f"{_FORMATS}. Nothing leaves this computer.", "muted", wrap=True)),
+                _centred(label(f"{_FORMATS}.\nNothing leaves this computer.", "muted", wrap=True)),
                 row(STRETCH, button("Choose files…", choose_files, "primary"), STRETCH),
                 margins=(24, 34),
                 gap=12,

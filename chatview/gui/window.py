@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer, Signal
@@ -12,6 +13,7 @@ from chatview.engine.registry import Plan
 from chatview.gui import theme
 from chatview.gui.dialogs.read_failure import explain_failure
 from chatview.gui.dialogs.report import show_report
+from chatview.gui.dialogs.zone import ZoneDialog
 from chatview.gui.graph import GraphView
 from chatview.gui.menus import Menus
 from chatview.gui.status import StatusBar
@@ -47,7 +49,7 @@ class Window(QMainWindow):
         self._viewer: Viewer | None = None
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
-        self.status = StatusBar(self.show_report, lambda: self.viewer.workspace.cancel())
+        self.status = StatusBar(self.show_report, self.choose_zone, lambda: self.viewer.workspace.cancel())
         self.setStatusBar(self.status)
         self.menus = Menus(self)
         self._timer = QTimer(self, interval=_POLL_MS)
@@ -76,6 +78,20 @@ class Window(QMainWindow):
 
     def show_report(self) -> None:
         show_report(self, self.viewer.workspace.dialogue.report)
+
+    def choose_zone(self) -> None:
+        workspace = self.viewer.workspace
+
+        def show(zone: str) -> None:
+            workspace.show_zone(zone)
+            if self.request.paths:
+                self.request = self.request.with_settings({"zone": zone})
+                self.preferences.remember(self.request)
+
+        ZoneDialog(self, workspace.dialogue.axis.zone or "UTC", show).open()
+
+    def choose_columns(self) -> None:
+        self.open_request(replace(self.request, ask_columns=True))
 
     # Opening
 

@@ -16,6 +16,8 @@ class SourceReport:
     encoding: str | None = None
     dates: str | None = None
     """Completes "dates read as ...": "day/month/year"."""
+    has_columns: bool = False
+    """Whether it is a table, whose columns the user can choose."""
 
 
 @dataclass(frozen=True, eq=False)

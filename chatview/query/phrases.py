@@ -90,6 +90,15 @@ def speaker_name(dialogue: Dialogue, row: int) -> str:
     return UNKNOWN_SPEAKER if speaker == UNKNOWN else dialogue.written_names[speaker]
 
 
+def addressees(dialogue: Dialogue, row: int) -> str:
+    """Return a mail's subject and recipients on one line; "" for an utterance that has neither."""
+    table = dialogue.utterances
+    subject = table["subject"][row] if "subject" in table else None
+    people = table["recipients"][row] if "recipients" in table else None
+    names = [] if people is None else [dialogue.speakers[speaker] for speaker in people[:10]]
+    return " · ".join(filter(None, (subject, names and f"to {', '.join(names)}")))
+
+
 def utterance_heading(dialogue: Dialogue, row: int) -> str:
     return f"{speaker_name(dialogue, row)}, {utterance_time(dialogue, row)}"
 

@@ -14,12 +14,11 @@ from typing import IO
 
 from chatview.errors import ReadError
 from chatview.readers.settings import ReadSettings
-from chatview.readers.source import MAX_BYTES, Folder, Source
+from chatview.readers.source import Folder, Source
 
 _LITTER = re.compile(r"(?:^|/)(?:__MACOSX|\._[^/]*|~\$[^/]*|\.DS_Store|\.git|Thumbs\.db|desktop\.ini)(?:/|$)")
 # Word, Excel and OpenDocument files are zips too, but each is one document.
 _DOCUMENT_PARTS = {"[Content_Types].xml", "mimetype"}
-_GZIP_MAX_RATIO = 1032
 
 
 def open_input(path: Path, name: str, settings: ReadSettings, archives: ExitStack) -> list[Source]:
@@ -36,7 +35,8 @@ def open_input(path: Path, name: str, settings: ReadSettings, archives: ExitStac
         source = Source(label, PurePosixPath(place), partial(_open_file, file), settings, folder)
         found = [source]
         with source.guard():
-            found = _unpack(source, file.stat().st_size, archives)
+            source.size = file.stat().st_size
+            found = _unpack(source, archives)
         for each in found:
             key = str(each.path)
             folder.files[key + ".gz" if key in folder.files else key] = each
@@ -62,11 +62,11 @@ def _natural(name: str) -> list[str]:
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
 
 
-def _unpack(source: Source, size: int, archives: ExitStack) -> list[Source]:
+def _unpack(source: Source, archives: ExitStack) -> list[Source]:
     with source.open() as stream:
         magic = stream.read(4)
     if magic.startswith(b"\x1f\x8b"):
-        return [_gunzipped(source, size)]
+        return [_gunzipped(source)]
     if magic not in (b"PK\x03\x04", b"PK\x05\x06"):
         return [source]
     try:
@@ -83,10 +83,10 @@ def _unpack(source: Source, size: int, archives: ExitStack) -> list[Source]:
             continue
         name = f"{source.name}/{inner}"
         opener = partial(_open_member, archive, info, name)
-        member = Source(name, source.path / inner, opener, source.settings, source.folder)
-        with member.guard():
-            member = _gunzipped(member, info.file_size) if inner.endswith(".gz") else member
-        members.append(member)
+        member = Source(
+            name, source.path / inner, opener, source.settings, source.folder, info.file_size, True
+        )
+        members.append(_gunzipped(member) if inner.endswith(".gz") else member)
     return members
 
 
@@ -99,8 +99,6 @@ def _member_name(info: zipfile.ZipInfo) -> str:
 
 
 def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> IO[bytes]:
-    if info.file_size > MAX_BYTES:
-        raise _too_large(name)
     try:
         return archive.open(info)
     except (RuntimeError, ValueError) as error:
@@ -109,20 +107,11 @@ def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> 
         ) from error
 
 
-def _gunzipped(packed: Source, size: int) -> Source:
+def _gunzipped(packed: Source) -> Source:
     @contextmanager
     def opener() -> Iterator[IO[bytes]]:
         with packed.opener() as stream, io.BufferedReader(gzip.GzipFile(fileobj=stream)) as unpacked:
             yield unpacked
 
     path = packed.path.with_suffix("") if packed.path.suffix.lower() == ".gz" else packed.path
-    source = replace(packed, path=path, opener=opener)
-    if size * _GZIP_MAX_RATIO > MAX_BYTES:  # Gzip states its size only modulo 4 GB, so count it.
-        with source.open() as stream:
-            if stream.seek(MAX_BYTES + 1) > MAX_BYTES:
-                raise _too_large(source.name)
-    return source
-
-
-def _too_large(name: str) -> ReadError:
-    return ReadError(f"{name} unpacks to more than {MAX_BYTES >> 30} GB.", hint="Export a shorter period.")
+    return replace(packed, path=path, opener=opener, size=None, packed=True)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from importlib.metadata import entry_points
 
 import polars as pl
 
+from chatview.plugins import load_plugins
 from chatview.readers import formats
 from chatview.readers.source import Source
 
@@ -51,5 +51,5 @@ def available_readers() -> dict[str, Reader]:
     """Return the readers by name. A plug-in in the entry-point group `chatview.readers` can replace ours."""
     modules = (import_module(f"{formats.__name__}.{m.name}") for m in pkgutil.iter_modules(formats.__path__))
     readers = [module.READER for module in modules if hasattr(module, "READER")]
-    readers += [point.load() for point in entry_points(group="chatview.readers")]
+    readers += load_plugins("chatview.readers")
     return {reader.name: reader for reader in readers}

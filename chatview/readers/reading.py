@@ -13,6 +13,8 @@ from chatview.model.dialogue import Dialogue
 from chatview.model.report import SKIPPED_SCHEMA, ReadReport, SourceReport
 from chatview.readers.errors import DateOrderError
 from chatview.readers.inputs import open_input
+from chatview.readers.limits import check_limits
+from chatview.readers.overlap import without_overlap
 from chatview.readers.reader import CERTAIN, LAST_RESORT, LIKELY, Reader, available_readers
 from chatview.readers.settings import ReadSettings
 from chatview.readers.source import Source
@@ -40,13 +42,15 @@ def read(
         inputs = [open_input(*each, chosen, archives) for each in zip(distinct, names, strict=True)]
         sources = [source for files in inputs for source in files]
         matches = _recognise(sources, forced)
+        for name, files in zip(names, inputs, strict=True):
+            check_limits(name, [source for source in files if source in matches])
         frames = _run_readers(matches)
         counts = _count_utterances(frames)
         for name, files in zip(names, inputs, strict=True):
             _check_input(name, files, matches, counts)
     used = [source for source in sources if counts[source.name]]
-    frames = _name_conversations(frames, used)
-    report = _report(sources, matches, counts)
+    frames, copies = without_overlap(_name_conversations(frames, used))
+    report = _report(sources, matches, counts, copies)
     title = f"{len(places)} files" if len(places) > 1 else _title(places[0], used)
     return assemble(frames, title=title, report=report, zone=chosen.zone)
 
@@ -103,12 +107,16 @@ def _run_readers(matches: Matches) -> list[pl.DataFrame]:
     gathered: set[str] = set()
     for source in sorted(matches, key=lambda source: -matches[source][0]):
         reader = matches[source][1]
-        if source.claimed or reader.name in gathered:
+        if source.claimed or source.failure or reader.name in gathered:
             continue
         with source.guard():
             if reader.read_together:
                 gathered.add(reader.name)
-                group = [other for other in matches if matches[other][1] is reader and not other.claimed]
+                group = [
+                    other
+                    for other in matches
+                    if matches[other][1] is reader and not (other.claimed or other.failure)
+                ]
                 frames[source] = reader.read_together(group)
             elif reader.read:
                 frames[source] = reader.read(source)
@@ -177,13 +185,20 @@ def _title(place: Path, used: Sequence[Source]) -> str:
     return name.encode(errors="replace").decode()
 
 
-def _report(sources: Sequence[Source], matches: Matches, counts: Counter[str]) -> ReadReport:
+def _report(
+    sources: Sequence[Source], matches: Matches, counts: Counter[str], copies: pl.DataFrame
+) -> ReadReport:
     reports, failures = [], []
+    kept = counts - _count_utterances([copies])
     for source in sources:
         if counts[source.name]:
             reader = matches[source][1] if source in matches else next(iter(matches.values()))[1]
-            count = counts[source.name]
-            reports.append(SourceReport(source.name, reader.title, count, source.encoding, source.dates))
+            count = kept[source.name]
+            reports.append(
+                SourceReport(
+                    source.name, reader.title, count, source.encoding, source.dates, source.has_columns
+                )
+            )
         elif source.failure:
             source.skip("unreadable file", str(source.failure))
             if source not in matches or matches[source][0] > LAST_RESORT:
@@ -192,6 +207,7 @@ def _report(sources: Sequence[Source], matches: Matches, counts: Counter[str]) -
             source.skip("file in no known format", source.name)
     rows = [row for source in sources for row in source.skipped_rows]
     parts = [part for source in sources for part in source.skipped]
+    parts.append(copies.select("source", "line", reason=pl.lit("duplicate"), text="text").head(copies.height))
     skipped = pl.concat([pl.DataFrame(rows, schema=SKIPPED_SCHEMA, orient="row"), *parts])
     notices = [notice for source in sources for notice in source.notices] + failures[:_MAX_FAILURE_NOTICES]
     return ReadReport(

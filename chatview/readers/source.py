@@ -22,11 +22,20 @@ from chatview.text.decoding import decode, is_utf8
 T = TypeVar("T")
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 MAX_BYTES = 4 << 30
-"""The most that one file may hold once unpacked."""
+"""The most that a file held in memory may be, and that the readable files of one input may unpack to."""
+UNFORESEEN: tuple[type[BaseException], ...] = (Exception, pl.exceptions.PanicException)
+"""What a reader may raise on content that its author never thought of."""
 _HEAD_BYTES = 16 << 10
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 # Control codes that no text format uses. IRC has its colour codes and CHAT its time bullets.
 _NOT_TEXT = bytes(set(range(32)) - set(b"\t\n\r\f\x01\x02\x03\x0f\x15\x16\x1b\x1d\x1f"))
+
+
+def too_large(name: str) -> ReadError:
+    return ReadError(
+        f"{name} holds more than the limit of {MAX_BYTES >> 30} GB of text.",
+        hint="Export a shorter period. A larger mailbox opens once it is unpacked.",
+    )
 
 
 @dataclass(eq=False)
@@ -54,11 +63,15 @@ class Source:
     opener: Opener
     settings: ReadSettings = field(default_factory=ReadSettings)
     folder: Folder = field(default_factory=Folder)
+    size: int | None = None
+    """Unpacked, in bytes. Behind gzip it is unknown until the file has been measured."""
+    packed: bool = False
     title: str = ""
     """A reader that finds the chat's name sets this. It names rows that have no `conversation`."""
     dates: str | None = None
     """A reader sets this to say how it read dates."""
     encoding: str | None = None
+    has_columns: bool = False
     claimed: bool = False
     """True once another file's reader has taken this one as part of its export: it is then not read."""
     failure: ReadError | None = None
@@ -82,6 +95,8 @@ class Source:
 
     def data(self) -> bytes:
         """Return all the bytes. They are not kept, so ask once."""
+        if (self.size or 0) > MAX_BYTES:
+            raise too_large(self.name)
         with self.open() as stream:
             return stream.read()
 
@@ -169,11 +184,18 @@ class Source:
 
     @contextmanager
     def guard(self) -> Iterator[None]:
-        """Keep a ReadError as this file's `failure`, so that it costs only this file."""
+        """Keep an error as this file's `failure`, so that it costs only this file."""
         try:
             yield
         except ReadError as error:
             self.failure = error
+        except UNFORESEEN as error:
+            cause = f"{type(error).__name__}: {error}".split("\n")[0][:200]
+            self.failure = ReadError(
+                f"{self.name} is damaged, or laid out in a way that chatview does not know ({cause}).",
+                hint="Export it again, or name its format with --format.",
+            )
+            self.failure.__cause__ = error
 
     def release(self) -> None:
         """Forget the head, so that a folder of many files takes little memory."""

@@ -17,22 +17,25 @@ class Request:
     paths: tuple[Path, ...]
     format: str | None = None
     settings: Mapping[str, str] = field(default_factory=dict)
+    ask_columns: bool = False
+    """Whether a table should fail with its preview, even if its columns can be guessed."""
 
     @property
     def name(self) -> str:
         return self.paths[0].name + (f" and {len(self.paths) - 1} more" if len(self.paths) > 1 else "")
 
     def with_settings(self, settings: Mapping[str, str]) -> "Request":
-        return replace(self, settings={**self.settings, **settings})
+        return replace(self, settings={**self.settings, **settings}, ask_columns=False)
 
 
 def start_reading(request: Request) -> Future[Dialogue]:
     """Read in a thread that does not hold up quitting. To cancel, forget the future."""
     future: Future[Dialogue] = Future()
+    settings = {**request.settings, "text": ""} if request.ask_columns else request.settings
 
     def work() -> None:
         try:
-            future.set_result(readers.read(request.paths, format=request.format, settings=request.settings))
+            future.set_result(readers.read(request.paths, format=request.format, settings=settings))
         except BaseException as error:
             future.set_exception(error)
 

@@ -3,7 +3,7 @@
 import json
 import os
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
@@ -47,8 +47,8 @@ class Preferences:
     def save(self) -> None:
         if self.path is None:
             return
-        stored = {"version": FORMAT_VERSION, **asdict(self)}
-        del stored["path"]
+        recent = [{"paths": r.paths, "format": r.format, "settings": r.settings} for r in self.recent]
+        stored = {"version": FORMAT_VERSION, "theme": self.theme, "recent": recent, "geometry": self.geometry}
         with suppress(OSError, WriteError):
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with replacing(self.path, private=True) as file:

@@ -123,6 +123,12 @@ class Workspace:
         self.excerpt = self.pointed = None
         self._announce(Change.SELECTION | self._rebuild())
 
+    def show_zone(self, zone: str) -> None:
+        """Show clock times in another zone. No utterance moves."""
+        dialogue = replace(self.dialogue, axis=replace(self.dialogue.axis, zone=zone))
+        self.analysis = Analysis(dialogue, self.analysis.layers, self.analysis.settings)
+        self._announce(Change.ANALYSIS | Change.PROGRESS)
+
     # Pointing
 
     def point_at(self, row: int | None) -> None:

@@ -54,3 +54,12 @@ def test_keys_step_through_utterances_and_copy_a_quotation(open_window, qtbot):
     qtbot.keyClick(view, "c", Qt.KeyboardModifier.ControlModifier)
     assert 498 in shown(view)
     assert QApplication.clipboard().text() == "“Line 498” (A, 8:18)"
+
+
+def test_a_mail_unfolds_to_what_was_written(open_window, mouse, make_dialogue):
+    written = "Yes.\n> Is it fixed?"
+    mail = make_dialogue([(0, "Ana", "Yes.")], quoted=[written], subject=["Boiler"], recipients=[["Ben"]])
+    view = open_window(mail).viewer.transcript.view
+    for expected in (written, "Yes."):
+        mouse.click(view.viewport(), 50, view.on_screen()[0][0].height - 15)
+        assert view.on_screen()[0][0].shown == expected

@@ -51,3 +51,11 @@ def fields(read_text):
         return [tuple(row[name] for name in names) if len(names) > 1 else row[names[0]] for row in rows]
 
     return fields
+
+
+@pytest.fixture(autouse=True, scope="package")
+def readers_foresee_everything():
+    """Users get a sentence for any fault of a reader. Here one must show, so that it is mended."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("chatview.readers.source.UNFORESEEN", ())
+        yield

@@ -1,11 +1,10 @@
 import gzip
 import pickle
-import zipfile
 
 import pytest
 
 from chatview.errors import ReadError, UsageError
-from chatview.readers import DateOrderError, inputs, read
+from chatview.readers import DateOrderError, read
 
 SCRIPT = "Ana: Ready?\nBen: Yes.\nAna: Go.\n"
 UNSETTLED = "01/02/2024, 10:00 - Ana: hi\n01/03/2024, 10:00 - Ben: hello\n"
@@ -51,16 +50,6 @@ def test_gzip_is_recognised_by_content(read_text):
     assert len(read_text(gzip.compress(SCRIPT.encode()), name="talk.dat")) == 3
     with pytest.raises(ReadError, match="cut short"):
         read_text(gzip.compress(SCRIPT.encode())[:-12])
-
-
-def test_archives_past_the_size_limit_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(inputs, "MAX_BYTES", 1000)
-    with zipfile.ZipFile(tmp_path / "big.zip", "w") as archive:
-        archive.writestr("a.txt", SCRIPT * 100)
-    (tmp_path / "big.gz").write_bytes(gzip.compress(SCRIPT.encode() * 100))
-    for name in ("big.zip", "big.gz"):
-        with pytest.raises(ReadError, match="unpacks to more than"):
-            read([tmp_path / name])
 
 
 def test_an_unsettled_date_order_is_asked_for(read_text, fields):

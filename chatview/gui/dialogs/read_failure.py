@@ -6,10 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from chatview.gui.dialogs.base import ask, show_error
-from chatview.readers.errors import DateOrderError
+from chatview.gui.dialogs.columns import ColumnsDialog
+from chatview.readers.errors import DATE_ORDERS, ColumnsError, DateOrderError
 from chatview.state.opening import Request
-
-_ORDERS = {"dmy": "Day, month, year", "mdy": "Month, day, year", "ymd": "Year, month, day"}
 
 
 def explain_failure(
@@ -17,10 +16,12 @@ def explain_failure(
 ) -> None:
     if isinstance(error, DateOrderError):
         answers = {
-            _ORDERS[order]: partial(retry, request.with_settings({"date_order": order}))
+            DATE_ORDERS[order].capitalize(): partial(retry, request.with_settings({"date_order": order}))
             for order in error.orders
         }
         question = f"Nothing in {request.name} settles how to read a date such as {error.example}."
         ask(parent, "In which order are the dates written?", question, answers)
+    elif isinstance(error, ColumnsError):
+        ColumnsDialog(parent, request, error, retry).open()
     else:
         show_error(parent, f"Cannot open {request.name}", error)

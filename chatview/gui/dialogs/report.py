@@ -1,7 +1,5 @@
 """How the files were read, and everything that was left out."""
 
-from dataclasses import asdict
-
 import polars as pl
 from PySide6.QtWidgets import QWidget
 
@@ -15,8 +13,9 @@ _MOST_NOTICES = 8
 
 def show_report(parent: QWidget, report: ReadReport) -> None:
     dialog = Dialog(parent, "How this was read", width=760)
+    fields = ("source", "format", "utterances", "dates", "encoding")
     sources = frame_table(
-        pl.DataFrame([asdict(source) for source in report.sources], infer_schema_length=None), "Files"
+        pl.DataFrame({name: [getattr(each, name) for each in report.sources] for name in fields}), "Files"
     )
     sources.setFixedHeight(32 + 26 * min(len(report.sources), 5))
     content: list[QWidget] = [sources]

@@ -20,7 +20,7 @@ from chatview.gui import theme
 from chatview.gui.controls import named, tip
 from chatview.gui.painting import CENTRE, rounded, text
 from chatview.gui.theme import colour
-from chatview.gui.transcript.entry import Entry
+from chatview.gui.transcript.entry import Entry, Fold
 from chatview.model.arrays import Ints
 from chatview.model.selection import Selection
 from chatview.query.phrases import quotation
@@ -46,7 +46,7 @@ class Transcript(QAbstractScrollArea):
         """How much of that entry is above the top."""
         self._entries: dict[int, Entry] = {}
         self._entries_for: object = None
-        self._unfolded: dict[int, int] = {}
+        self._folds: dict[int, Fold] = {}
         self._showing = self._subject()
         workspace.listen(self._on_change)
 
@@ -82,7 +82,7 @@ class Transcript(QAbstractScrollArea):
             self._entries, self._entries_for = {}, looks
         if row not in self._entries:
             self._entries[row] = Entry(
-                workspace.analysis, workspace.selection, row, width, self._unfolded.get(row, 0)
+                workspace.analysis, workspace.selection, row, width, self._folds.get(row, Fold())
             )
         return self._entries[row]
 
@@ -164,7 +164,7 @@ class Transcript(QAbstractScrollArea):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         hit = self._at(event.position())
         self.workspace.point_at(hit[0].row if hit else None)
-        live = hit and (hit[0].is_on_more(hit[1]) or hit[0].entity_at(hit[1]) is not None)
+        live = hit and (hit[0].link_at(hit[1]) or hit[0].entity_at(hit[1]) is not None)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if live else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -173,16 +173,16 @@ class Transcript(QAbstractScrollArea):
         entry, point = hit
         self.workspace.current = entry.row
         if event.button() == Qt.MouseButton.LeftButton:
-            if entry.is_on_more(point):
-                self._unfold(entry.row)
+            if fold := entry.link_at(point):
+                self._fold(entry.row, fold)
             elif (entity := entry.entity_at(point)) is not None:
                 self.workspace.select(self.workspace.selection.toggled("entities", entity))
         self.viewport().update()
 
-    def _unfold(self, row: int) -> None:
-        if self._entry(row).cut_short:
-            self._unfolded[row] = self._unfolded.get(row, 0) + 1
-            del self._entries[row]
+    def _fold(self, row: int, fold: Fold) -> None:
+        self._folds[row] = fold
+        self._entries.pop(row, None)
+        self.viewport().update()
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
@@ -238,7 +238,7 @@ class Transcript(QAbstractScrollArea):
         elif place is not None and event.matches(QKeySequence.StandardKey.Copy):
             self._copy(int(rows[place]))
         elif place is not None and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Space):
-            self._unfold(int(rows[place]))
-            self.viewport().update()
+            for fold in list(self._entry(int(rows[place])).links.values())[:1]:
+                self._fold(int(rows[place]), fold)
         else:
             event.ignore()
