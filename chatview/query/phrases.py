@@ -96,7 +96,7 @@ def addressees(dialogue: Dialogue, row: int) -> str:
     subject = table["subject"][row] if "subject" in table else None
     people = table["recipients"][row] if "recipients" in table else None
     names = [] if people is None else [dialogue.speakers[speaker] for speaker in people[:10]]
-    return " · ".join(filter(None, (subject, names and f"to {', '.join(names)}")))
+    return " · ".join(filter(None, (subject, f"to {', '.join(names)}" if names else "")))
 
 
 def utterance_heading(dialogue: Dialogue, row: int) -> str:

@@ -1,7 +1,7 @@
 """Calendar dates in any spelling. The order of day, month and year is settled once for a whole file."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 
 import polars as pl
 
@@ -21,6 +21,7 @@ _MONTHS = (
     "dec|dez|déc|dic|des",
 )  # fmt: skip
 _BUDDHIST_ERA = 543
+_PERSIAN_YEARS = range(1370, 1440)
 
 
 def read_dates(source: Source, written: pl.Series, *, oldest_first: bool = True) -> pl.Series:
@@ -30,7 +31,8 @@ def read_dates(source: Source, written: pl.Series, *, oldest_first: bool = True)
     keeps moving one way. If several are left and they disagree, this raises DateOrderError.
     """
     distinct = written.drop_nulls().unique(maintain_order=True).to_list()
-    readings = {order: [_date(text, order) for text in distinct] for order in DATE_ORDERS}
+    in_thai = bool(re.search("[ก-๛]{3}", source.head))
+    readings = {order: [_date(text, order, in_thai) for text in distinct] for order in DATE_ORDERS}
     fewest = min(dates.count(None) for dates in readings.values())
     readings = {order: dates for order, dates in readings.items() if dates.count(None) == fewest}
     order = next(iter(readings))
@@ -79,7 +81,7 @@ def _month(text: str) -> int | None:
     return None
 
 
-def _date(text: str, order: str) -> date | None:
+def _date(text: str, order: str, in_thai: bool) -> date | None:
     parts = re.findall(r"\d+", text)
     if len(parts) == 2 and (named := _month(text)):
         parts, order = [parts[0], str(named), parts[1]], "dmy"
@@ -90,8 +92,22 @@ def _date(text: str, order: str) -> date | None:
         return None
     year = int(fields["y"])
     if year < 100:
-        year += 2000 if year < 69 else 1900
+        year += 2500 if in_thai and year >= 50 else 2000 if year < 69 else 1900
     try:
+        if year in _PERSIAN_YEARS:
+            return _from_persian(year, int(fields["m"]), int(fields["d"]))
         return date(year - _BUDDHIST_ERA if 2500 < year < 2700 else year, int(fields["m"]), int(fields["d"]))
     except (ValueError, OverflowError):
         return None
+
+
+def _from_persian(year: int, month: int, day: int) -> date:
+    """Convert from the Solar Hijri calendar: six months of 31 days, then 30, and 8 leap years in 33."""
+    if not (1 <= month <= 12 and 1 <= day <= (31 if month <= 6 else 30)):
+        raise ValueError("no such day")
+
+    def days_before(year: int) -> int:
+        return 365 * year + (8 * year + 21) // 33
+
+    into_year = 30 * (month - 1) + min(month - 1, 6) + day - 1
+    return date(2021, 3, 21) + timedelta(days_before(year) - days_before(1400) + into_year)

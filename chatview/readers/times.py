@@ -1,16 +1,18 @@
 """Written times as Polars times: stamps with a date, times of day, offsets into a recording and epochs."""
 
 import re
+from itertools import pairwise
 
 import polars as pl
 
 from chatview.readers.dates import DATE, read_dates
+from chatview.readers.meridiem import in_english
 from chatview.readers.source import Source
 
 MARKS = "\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069\ufeff"
 """Invisible direction and byte order marks, for use inside a character class."""
 DAY_MS = 86_400_000
-_CLOCK = re.compile(r"(\d{1,2})(?:[:.：時时시]| ?h ?) ?(\d{1,2})(?:[:.：分분] ?(\d{1,2}))?")
+_CLOCK = re.compile(r"(\d{1,2})(?:[:.：時时시]| ?h ?) ?(\d{1,2})(?:(?:[:.：分분]| min) ?(\d{1,2}))?")
 _OFFSET = re.compile(r"([+−-])(\d{1,2}):?(\d\d)?\s*(?:\(.*\)|\[.*\]|[A-Z]{3,4})?$")
 _ZONE_HOURS = {
     "z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9, "est": -5,
@@ -114,10 +116,20 @@ def _split(written: pl.Series) -> pl.DataFrame:
 def _read_clocks(written: pl.Series) -> pl.DataFrame:
     distinct = written.drop_nulls().unique()
     schema = {"ms": pl.Int64, "offset": pl.Int64}
-    known = pl.DataFrame([_clock(text) for text in distinct], schema=schema, orient="row")
+    texts = distinct.to_list()
+    if texts and not any(word in _EARLIEST_HOUR for text in texts[:50] for word in _words(text)):
+        texts = in_english(texts)
+    known = pl.DataFrame([_clock(text) for text in texts], schema=schema, orient="row")
     return written.to_frame("clock").join(
         known.with_columns(clock=distinct), on="clock", how="left", maintain_order="left"
     )
+
+
+def _words(text: str) -> list[str]:
+    """Return the words round a time, singly and joined, since `p. m.` and `pm` are one marker."""
+    bare = re.sub(r"[\d:]+", " ", re.sub(r"[.\"״]", "", text.lower()))
+    words = [*re.findall(r"[^\s,،()+−-]+", bare), re.sub(r"[\s,،]", "", bare)]
+    return words + [word + following for word, following in pairwise(words)]
 
 
 def _clock(text: str) -> tuple[int | None, int | None]:
@@ -127,9 +139,7 @@ def _clock(text: str) -> tuple[int | None, int | None]:
         return (None if re.search(r"\d", text) else 0), None
     hour, minute, second = (int(part or 0) for part in found.groups())
     after = text[found.end() :]
-    around = re.sub(r"[.\"״]", "", f"{text[: found.start()]} {after}".lower())
-    words = [*re.findall(r"[^\s,،()]+", around), re.sub(r"[\s,،]", "", around)]
-    words += [word + following for word, following in zip(words, words[1:], strict=False)]  # noqa: RUF007
+    words = _words(f"{text[: found.start()]} {after}")
     starts = [_EARLIEST_HOUR[word] for word in words if word in _EARLIEST_HOUR]
     if starts and hour <= 12:
         hour = (max(starts) + (hour - max(starts)) % 12) % 24

@@ -12,7 +12,7 @@ from chatview.readers.turns import join_continuations
 
 _MARK = f"[{MARKS}]"
 _DATE = NUMERIC_DATE.replace(" ?", f"[ {MARKS}]{{0,2}}")
-_TIME = r"\d{1,2}(?:[:.]| h )\d\d(?:[:.]\d\d)?"
+_TIME = r"\d{1,2}(?:[:.]| h )\d\d(?:(?:[:.]| min )\d\d)?"
 _WORDS = r"[^\d\[\]:<>\t-]"
 _STAMP = rf"(?:{_DATE}{_WORDS}{{1,16}}{_TIME}{_WORDS}{{0,18}}|{_WORDS}{{0,4}}{_TIME}{_WORDS}{{1,9}}{_DATE})"
 # What ends the stamp, and the start of a line in that layout.
