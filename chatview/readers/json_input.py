@@ -1,6 +1,9 @@
 """A source as JSON, as exporters really write it, with one clear sentence for a file that is not."""
 
+import io
 import re
+from collections.abc import Iterable, Iterator
+from types import UnionType
 from typing import Any, TypeVar, overload
 
 import msgspec
@@ -10,6 +13,8 @@ from chatview.errors import ReadError
 from chatview.readers.source import Source
 
 T = TypeVar("T")
+Id = str | int | None
+"""An id as JSON may hold it. It is never a float, which would round it."""
 MAX_DEPTH = 200
 """How deep lists and objects may nest."""
 _CHUNK_BYTES = 4 << 20
@@ -24,7 +29,7 @@ _IN_STRING = re.compile(rb"(%s)|\\x([0-9a-fA-F]{2})|(\\u[0-9a-fA-F]{4})|[\\\x00-
 
 
 @overload
-def load_json(source: Source) -> Any: ...
+def load_json(source: Source, shape: UnionType = ...) -> Any: ...
 @overload
 def load_json(source: Source, shape: type[T]) -> T: ...
 def load_json(source: Source, shape: Any = Any) -> Any:
@@ -42,9 +47,48 @@ def parse_json(source: Source, data: bytes, shape: Any = Any) -> Any:
             f"{source.name} is not laid out as its format requires: {error}.", "Export it again."
         ) from error
     except msgspec.DecodeError as error:
-        raise ReadError(
-            f"{source.name} is incomplete or is not valid JSON.", "Export or copy it again."
-        ) from error
+        raise _invalid(source) from error
+
+
+def entries(source: Source, listed: Iterable[msgspec.Raw], decoder: "msgspec.json.Decoder[T]") -> Iterator[T]:
+    """Decode the entries of a list one at a time. One of the wrong shape is reported and left out."""
+    for raw in listed:
+        try:
+            yield decode_leniently(decoder, raw)
+        except msgspec.DecodeError:
+            source.skip("entry that is not a message", bytes(raw).decode(errors="replace"))
+
+
+def records(source: Source, decoder: "msgspec.json.Decoder[T]") -> Iterator[tuple[int | None, T]]:
+    """Yield the objects of a file that has one a line, with their line numbers, or one list of them."""
+    data = source.utf8()
+    if re.match(rb"\s*\[", data):
+        for record in entries(source, parse_json(source, data, list[msgspec.Raw]), decoder):
+            yield None, record
+        return
+    if re.match(rb"\s*\{[ \t]*[\r\n]", data):  # Indented objects, one after another.
+        listed = parse_json(source, b"[%s]" % re.sub(rb"(?m)^\}(?=\s*\{)", b"},", data), list[msgspec.Raw])
+        yield from ((None, record) for record in entries(source, listed, decoder))
+        return
+    is_sound = False
+    for line, raw in enumerate(io.BytesIO(data) if data.find(b"\n", 0, -1) >= 0 else data.splitlines(), 1):
+        if not (raw := raw.removeprefix(b"\xef\xbb\xbf").strip(b" \t\r\n,")):
+            continue
+        if len(raw) > MAX_DEPTH and raw.count(b"[") + raw.count(b"{") > MAX_DEPTH:
+            check_depth(source, raw)
+        try:
+            yield line, decode_leniently(decoder, raw)
+            is_sound = True
+        except msgspec.DecodeError:
+            source.skip("line that is not a JSON object", raw.decode(errors="replace"), line)
+    if not is_sound:
+        raise _invalid(source)
+
+
+def has_keys(source: Source, *keys: str) -> bool:
+    """Whether the file opens as JSON and its head has every key. Each is a pattern: `user|speaker`."""
+    head = source.head
+    return bool(re.match(r"\s*[\[{]", head)) and all(re.search(rf'"(?:{key})"\s*:', head) for key in keys)
 
 
 def decode_leniently(decoder: "msgspec.json.Decoder[T]", data: bytes | str | msgspec.Raw) -> T:
@@ -59,8 +103,6 @@ def decode_leniently(decoder: "msgspec.json.Decoder[T]", data: bytes | str | msg
 
 def check_depth(source: Source, data: bytes) -> None:
     """Refuse JSON that nests too deeply, before a parser recurses into it."""
-    if len(data) <= MAX_DEPTH:
-        return
     depth, in_string, escaped = 0, False, False
     for start in range(0, len(data), _CHUNK_BYTES):
         chunk = data[start + escaped : start + _CHUNK_BYTES].replace(b"\\\\", b"").replace(b'\\"', b"")
@@ -75,6 +117,10 @@ def check_depth(source: Source, data: bytes) -> None:
                     "No export nests so deeply. Check that it is the right file.",
                 )
             depth, in_string = depth + int(steps.sum()), bool(quoted[-1])
+
+
+def _invalid(source: Source) -> ReadError:
+    return ReadError(f"{source.name} is incomplete or is not valid JSON.", "Export or copy it again.")
 
 
 def _mended(data: bytes) -> bytearray:

@@ -1,0 +1,186 @@
+"""What the exports of chat apps share: messages with ids, chats and people with ids, and other files."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import PurePosixPath
+from typing import Any
+
+import polars as pl
+
+from chatview.model.assemble import EXTRA_PREFIX
+from chatview.readers.json_input import Id
+from chatview.readers.source import Source
+from chatview.readers.times import read_stamps
+
+NOTICE = "system notice"
+_BATCH_ROWS = 50_000
+_YEAR_9000 = 2.2e11
+_NAMED_IN_REPORT = 10
+_TEXT_FIELDS = ("chat", "conversation", "person", "speaker", "text", "message_id", "reply_to_id", "stamp")
+
+
+class Messages:
+    """Gathers one file's messages, holding only a batch of them as Python objects at a time."""
+
+    def __init__(self, source: Source, extras: Sequence[str] = ()) -> None:
+        self._source = source
+        self._schema: dict[str, Any] = {"epoch": pl.Float64, "line": pl.Int32}
+        self._schema |= dict.fromkeys([*_TEXT_FIELDS, *(EXTRA_PREFIX + name for name in extras)], pl.String)
+        self._chat: tuple[str | None, str | None] = (None, None)
+        self._rows: list[tuple[Any, ...]] = []
+        self._batches: list[pl.DataFrame] = []
+
+    def enter_chat(self, chat_id: Id, title: str | None) -> None:
+        """Say which chat the next messages are in."""
+        self._chat = (_text(chat_id), title or None)
+
+    def add(
+        self,
+        speaker: str | None,
+        text: str | None,
+        time: float | str | None,
+        *,
+        person: Id = None,
+        id: Id = None,
+        reply_to: Id = None,
+        line: int | None = None,
+        extras: Iterable[Id] = (),
+    ) -> None:
+        """`time` is seconds since 1970 or a written date, and `person` is the speaker's id."""
+        epoch, stamp = (None, time or None) if isinstance(time, str) else (time, None)
+        ids = (_text(id), _text(reply_to))
+        self._rows.append(
+            (epoch, line, *self._chat, _text(person), speaker or None, text, *ids, stamp, *map(_text, extras))
+        )
+        if len(self._rows) == _BATCH_ROWS:
+            self._close_batch()
+
+    def frame(self) -> pl.DataFrame:
+        self._close_batch()
+        frame = pl.concat(self._batches, rechunk=False)
+        return frame.drop("epoch", "stamp").with_columns(self._starts(frame["epoch"], frame["stamp"]))
+
+    def _close_batch(self) -> None:
+        columns = list(zip(*self._rows, strict=True)) or [()] * len(self._schema)
+        self._batches.append(pl.DataFrame(dict(zip(self._schema, columns, strict=True)), schema=self._schema))
+        self._rows = []
+
+    def _starts(self, epochs: pl.Series, stamps: pl.Series) -> pl.Series:
+        source = self._source
+        seconds = epochs.set(~(epochs.abs() < _YEAR_9000).fill_null(False), None)
+        starts = (seconds * 1000 + 1e-3).floor().cast(pl.Int64).cast(pl.Datetime("ms", "UTC"))
+        if stamps.count():
+            written = read_stamps(source, stamps, oldest_first=False)
+            starts = starts.fill_null(_zoned(source, written)) if starts.count() else written
+        if seconds.count():
+            source.dates = "time since 1970"
+        if 0 < starts.null_count() < len(starts) or (not starts.count() and stamps.count() + epochs.count()):
+            source.notice(
+                f"In {source.name}, {starts.null_count():,} of the messages have no time that can be read. "
+                "They are kept without one."
+            )
+        return starts.alias("start")
+
+
+def _text(value: Id) -> str | None:
+    return None if value is None else str(value) or None
+
+
+def _zoned(source: Source, times: pl.Series) -> pl.Series:
+    if getattr(times.dtype, "time_zone", None) is None:
+        if times.count():
+            source.notice(f"Times with no zone are taken to be in {source.settings.zone}.")
+        times = times.dt.replace_time_zone(source.settings.zone, ambiguous="earliest", non_existent="null")
+    return times.dt.convert_time_zone("UTC")
+
+
+def together(read: Callable[[Source], pl.DataFrame]) -> Callable[[Sequence[Source]], pl.DataFrame]:
+    """Make a `read_together` of a function that reads one file into `Messages`."""
+    return partial(read_export, read)
+
+
+def read_export(read: Callable[[Source], pl.DataFrame], sources: Sequence[Source]) -> pl.DataFrame:
+    """Read each file, then give each `chat` and each `person` id one name, which no other has."""
+    frames: dict[Source, pl.DataFrame] = {}
+    for source in sources:
+        with source.guard():
+            if (frame := read(source)).height:
+                frames[source] = frame.with_columns(source=pl.lit(source.name))
+        source.release()
+    if not frames:
+        return pl.DataFrame()
+    if any(getattr(frame["start"].dtype, "time_zone", None) for frame in frames.values()):
+        frames = {each: frame.with_columns(_zoned(each, frame["start"])) for each, frame in frames.items()}
+    table = _name_people(_name_chats(pl.concat(frames.values(), how="diagonal_relaxed")), next(iter(frames)))
+    if table["conversation"].n_unique() == 1:
+        for source in frames:
+            source.title = table["conversation"][0] or ""
+    return table.drop("chat", "person")
+
+
+def _name_chats(table: pl.DataFrame) -> pl.DataFrame:
+    """A chat goes by its latest title, followed by its id where another chat has that title too."""
+    titles = table.group_by("chat", "conversation").agg(pl.col("start").max()).drop_nulls("chat")
+    latest = pl.col("conversation").drop_nulls().last()
+    titles = titles.sort("start", "conversation").group_by("chat").agg(title=latest)
+    title = pl.coalesce("title", "chat")
+    titles = titles.with_columns(
+        title=pl.when(title.is_duplicated()).then(title + " (" + pl.col("chat") + ")").otherwise(title)
+    )
+    named = pl.col("chat").replace_strict(titles["chat"], titles["title"], default=pl.col("conversation"))
+    return table.with_columns(conversation=named) if titles.height else table
+
+
+def _name_people(table: pl.DataFrame, source: Source) -> pl.DataFrame:
+    """A person renamed between files goes by the latest name, and namesakes are numbered.
+
+    An id with several names in one file is a bridge or a bot that speaks for several people.
+    """
+    start, name = pl.col("start"), pl.col("name")
+    uses = table.group_by("person", "speaker", "source").agg(first=start.min(), last=start.max())
+    uses = uses.drop_nulls(["person", "speaker"]).sort("last", "speaker")
+    if not uses.height:
+        return table
+    is_shared = (pl.len().over("person", "source") > 1).any().over("person")
+    uses = uses.with_columns(
+        name=pl.when(is_shared).then("speaker").otherwise(pl.col("speaker").last().over("person"))
+    )
+    people = uses.sort("first", "person").unique(["person", "name"], keep="first", maintain_order=True)
+    taken, seen, labels = set(table["speaker"].unique()), Counter[str](), []
+    for shown in people["name"]:
+        seen[shown] += 1
+        while seen[shown] > 1 and f"{shown} ({seen[shown]})" in taken:
+            seen[shown] += 1
+        labels.append(shown if seen[shown] == 1 else f"{shown} ({seen[shown]})")
+    if shared := [shown for shown, count in seen.items() if count > 1]:
+        source.notice(f"Different people share a name, so the later ones are numbered: {_some_of(shared)}.")
+    people = people.select("person", name, label=pl.Series(labels))
+    changes = uses.join(people, on=["person", "name"]).filter(pl.col("label") != pl.col("speaker"))
+    if not changes.height:
+        return table
+    keys = ["person", "speaker"]
+    found = table.select(keys).join(changes.unique(keys), on=keys, how="left", maintain_order="left")
+    return table.with_columns(speaker=found["label"].fill_null(table["speaker"]))
+
+
+def _some_of(names: Sequence[str]) -> str:
+    more = len(names) - _NAMED_IN_REPORT
+    return ", ".join(names[:_NAMED_IN_REPORT]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def set_aside(sources: Sequence[Source], belongs: Callable[[Source], bool]) -> None:
+    """Keep an export's other files from every other reader, and report them in one row for each input."""
+    own = set(sources)
+    for folder, first in {source.folder: source for source in reversed(sources)}.items():
+        rest = [
+            file for file in folder.files.values() if file not in own and not file.claimed and belongs(file)
+        ]
+        for file in rest:
+            file.claimed = True
+        if rest:
+            first.skip("export's media and settings files", _some_of([file.name for file in rest]))
+
+
+def is_within(file: Source, folders: set[PurePosixPath]) -> bool:
+    return not folders.isdisjoint(file.path.parents)

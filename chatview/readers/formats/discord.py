@@ -1,0 +1,139 @@
+"""A Discord channel as DiscordChatExporter saves it, in JSON or CSV."""
+
+import re
+from collections.abc import Sequence
+
+import msgspec
+import polars as pl
+
+from chatview.model.assemble import EXTRA_PREFIX
+from chatview.readers.exports import NOTICE, Messages, is_within, read_export, set_aside
+from chatview.readers.formats.delimited import read_delimited
+from chatview.readers.json_input import Id, entries, has_keys, load_json
+from chatview.readers.reader import CERTAIN, Reader
+from chatview.readers.source import Source
+
+# The exporter writes the number of a kind that it has no name for.
+_SPOKEN = {"None", "Default", "0", "Reply", "19", "ChatInputCommand", "20", "ContextMenuCommand", "23"}
+_CSV_NOTICE = (
+    r"^(?:Joined the server|Pinned a message|Started a thread|(?:Added|Removed) a recipient|Left the group"
+    r"|Started a call(?: that lasted [\d,.]+ minutes)?|Changed the channel (?:icon|name)"
+    r"|(?:Added .{1,40} to|Removed .{1,40} from) the group)\.$|^Changed the channel name: "
+)
+_CSV_HEADER = re.compile(r"(?i)\W*(?:\w*ID\W+)*Author\W+Date\W+Content\W+Attachments\b")
+_FILE_NAME = re.compile(r"(.*?) \[(\d+)\]")
+_MARKUP = re.compile(r"<@!?(\d+)>|<a?(:\w+:)\d+>")
+
+
+class _Named(msgspec.Struct, gc=False):
+    id: Id = None
+    name: str | None = None
+    category: str | None = None
+
+
+class _Author(_Named, rename="camel", gc=False):
+    nickname: str | None = None
+    is_bot: bool | None = None
+
+
+class _Reference(msgspec.Struct, rename="camel", gc=False):
+    message_id: Id = None
+    type: Id = None
+
+
+class _Embed(msgspec.Struct, gc=False):
+    title: str | None = None
+    description: str | None = None
+
+
+class _Message(msgspec.Struct, gc=False):
+    id: Id = None
+    type: Id = None
+    timestamp: str | None = None
+    content: str | None = None
+    author: _Author | None = None
+    reference: _Reference | None = None
+    mentions: list[_Author] | None = None
+    embeds: list[_Embed] | None = None
+
+
+class _Export(msgspec.Struct):
+    messages: list[msgspec.Raw]
+    guild: _Named | None = None
+    channel: _Named | None = None
+
+
+_MESSAGE = msgspec.json.Decoder(_Message, strict=False)
+
+
+def sniff_discord(source: Source) -> float:
+    is_json = has_keys(source, "guild", "channel", "messages|dateRange")
+    is_json |= has_keys(source, "messages", "timestampEdited")
+    return CERTAIN * (is_json or _is_csv(source))
+
+
+def _is_csv(source: Source) -> bool:
+    return any(_CSV_HEADER.match(line) for line in source.head_lines[:5])
+
+
+def read_discord(sources: Sequence[Source]) -> pl.DataFrame:
+    media = {source.path.with_name(source.path.name + "_Files") for source in sources}
+    set_aside(sources, lambda file: is_within(file, media))
+    return read_export(lambda source: (_read_csv if _is_csv(source) else _read_json)(source), sources)
+
+
+def _read_json(source: Source) -> pl.DataFrame:
+    export, messages = load_json(source, _Export), Messages(source)
+    guild, channel = export.guild or _Named(), export.channel or _Named()
+    messages.enter_chat(channel.id, " - ".join(filter(None, (guild.name, channel.category, channel.name))))
+    for message in entries(source, export.messages, _MESSAGE):
+        author, reference = message.author or _Author(), message.reference or _Reference()
+        speaker = author.nickname or author.name
+        if str(message.type) not in _SPOKEN:
+            source.skip(NOTICE, f"{speaker}: {message.content or message.type}")
+            continue
+        messages.add(
+            speaker,
+            _words(message, is_bot=bool(author.is_bot)),
+            message.timestamp,
+            person=f"{author.id} {speaker}" if author.is_bot else author.id,  # A webhook takes any name.
+            id=message.id,
+            reply_to=None if reference.type in ("Forward", 1) else reference.message_id,
+        )
+    return messages.frame()
+
+
+def _words(message: _Message, *, is_bot: bool) -> str:
+    text = message.content or ""
+    if is_bot and not text:
+        parts = (part for embed in message.embeds or () for part in (embed.title, embed.description))
+        text = "\n".join(filter(None, parts))
+    if "<" not in text:
+        return text
+    names = {str(user.id): user.nickname or user.name for user in message.mentions or ()}
+    return _MARKUP.sub(lambda found: found[2] or f"@{names.get(found[1]) or found[1]}", text)
+
+
+def _read_csv(source: Source) -> pl.DataFrame:
+    """The CSV has no kinds, so notices are known by the exporter's own wording. It has no replies either."""
+    table = read_delimited(source)
+    is_notice = pl.col("text").str.contains(_CSV_NOTICE).fill_null(False)
+    source.report_skipped(table.filter(is_notice), NOTICE)
+    named = _FILE_NAME.match(source.path.stem)
+    written = {name.lower(): pl.col(name) for name in table.columns}
+    unknown = pl.lit(None, pl.String)
+    speaker = written.get("speaker", unknown)
+    # A spreadsheet rounds an id to 7E+17, which tells nobody apart.
+    author_id = written.get(EXTRA_PREFIX + "authorid", unknown).str.extract(r"^\s*(\d+)\s*$")
+    return table.filter(~is_notice).select(
+        "line",
+        "text",
+        start="start" if table.schema.get("start") == pl.Datetime else pl.lit(None, pl.Datetime("ms")),
+        speaker=speaker.str.replace(r"#\d{4}$", ""),
+        person=pl.coalesce(author_id, speaker),
+        chat=pl.lit(named and named[2], pl.String),
+        conversation=pl.lit(named and named[1], pl.String),
+    )
+
+
+READER = Reader("discord", "Discord export", sniff_discord, read_together=read_discord)

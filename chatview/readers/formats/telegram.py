@@ -1,0 +1,117 @@
+"""Telegram Desktop's JSON export, of one chat or of a whole account."""
+
+from collections.abc import Sequence
+
+import msgspec
+import polars as pl
+
+from chatview.readers.exports import NOTICE, Messages, is_within, read_export, set_aside
+from chatview.readers.json_input import Id, entries, has_keys, load_json
+from chatview.readers.reader import CERTAIN, Reader
+from chatview.readers.source import Source
+
+_MEDIA_FOLDERS = (
+    "chats contacts files lists photos profile_pictures round_video_messages stickers stories video_files "
+    "voice_messages"
+).split()
+_UNNAMED_CHATS = {"saved_messages": "Saved Messages", "replies": "Replies"}
+
+
+class _Piece(msgspec.Struct, gc=False):
+    text: str | None = None
+
+
+class _Poll(msgspec.Struct, gc=False):
+    question: str | None = None
+
+
+class _Message(msgspec.Struct, gc=False):
+    id: Id = None
+    type: str | None = None
+    date: str | None = None
+    date_unixtime: float | None = None
+    sender: Id = msgspec.field(name="from", default=None)
+    from_id: Id = None
+    text: str | int | list[str | _Piece] | None = None
+    reply_to_message_id: Id = None
+    reply_to_peer_id: Id = None
+    poll: _Poll | None = None
+    actor: str | None = None
+    action: str | None = None
+    title: str | None = None
+
+
+class _Chat(msgspec.Struct):
+    id: Id = None
+    name: Id = None
+    type: str | None = None
+    messages: list[msgspec.Raw] | None = None
+
+
+class _Chats(msgspec.Struct):
+    listed: list[_Chat] | None = msgspec.field(name="list", default=None)
+
+
+class _Export(_Chat):
+    chats: _Chats | None = None
+    left_chats: _Chats | None = None
+
+
+_MESSAGE = msgspec.json.Decoder(_Message, strict=False)
+
+
+def sniff_telegram(source: Source) -> float:
+    is_chat = has_keys(source, "messages", "date_unixtime|from_id|actor_id", "date|date_unixtime")
+    is_old_chat = has_keys(source, "messages", "name", "type", "id", "date", "from|actor")
+    is_account = has_keys(source, "about|list", "personal_information|frequent_contacts|(?:left_)?chats")
+    is_account |= has_keys(source, "about", "contacts|sessions|profile_pictures", "list")
+    return CERTAIN * (source.head.lstrip().startswith("{") and (is_chat or is_old_chat or is_account))
+
+
+def read_telegram(sources: Sequence[Source]) -> pl.DataFrame:
+    homes = {source.path.parent for source in sources if source.path.name == "result.json"}
+    media = {home / name for home in homes for name in _MEDIA_FOLDERS}
+    # A folder of the user's own may be called "chats" too; Telegram's holds only chat_001 and so on.
+    set_aside(sources, lambda file: is_within(file, media) and file.path.parent.name != "chats")
+    return read_export(_read_file, sources)
+
+
+def _read_file(source: Source) -> pl.DataFrame:
+    export, messages = load_json(source, _Export), Messages(source)
+    nested = [chat for chats in (export.chats, export.left_chats) if chats for chat in chats.listed or ()]
+    for chat in (export, *nested):
+        _read_chat(source, chat, messages)
+    return messages.frame()
+
+
+def _read_chat(source: Source, chat: _Chat, messages: Messages) -> None:
+    title = str(chat.name or _UNNAMED_CHATS.get(chat.type or "", "Deleted account"))
+    messages.enter_chat(chat.id, title if chat.name or chat.id else None)
+    # Ids repeat between chats, so a reply to a missing message must not find one elsewhere.
+    prefix = f"{chat.id or title}/"
+    for message in entries(source, chat.messages or (), _MESSAGE):
+        if message.type not in ("message", None):
+            parts = (message.date, message.actor, message.action or message.type, message.title)
+            source.skip(NOTICE, " ".join(filter(None, parts)))
+            continue
+        parent, peer = message.reply_to_message_id, message.reply_to_peer_id
+        where = prefix if peer is None else str(peer).lstrip("acehlnrstu") + "/"  # channel12, chat12, user12
+        messages.add(
+            None if message.sender is None else str(message.sender),
+            _words(message),
+            message.date_unixtime or message.date,
+            person=str(message.from_id).removeprefix("user") if message.from_id else None,
+            id=f"{prefix}{message.id}",
+            reply_to=None if parent is None else f"{where}{parent}",
+        )
+
+
+def _words(message: _Message) -> str | None:
+    if isinstance(message.text, list):
+        return "".join(piece if isinstance(piece, str) else piece.text or "" for piece in message.text)
+    if message.text in (None, ""):
+        return message.poll.question if message.poll else None
+    return str(message.text)
+
+
+READER = Reader("telegram", "Telegram export", sniff_telegram, read_together=read_telegram)
