@@ -142,6 +142,8 @@ def _check_input(name: str, files: Sequence[Source], matches: Matches, counts: C
             raise source.failure
     if any(counts[source.name] for source in files):
         return
+    if any(reason == "duplicate" for source in files for _, _, reason, _ in source.skipped_rows):
+        return  # Another input has already given all that this one holds.
     best = max(files, key=lambda source: matches[source][0] if source in matches else -(not source.failure))
     if best.failure:
         raise best.failure

@@ -1,0 +1,41 @@
+"""What the headers of one mail say: who sent it to whom and when, and what it answers."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from chatview.readers.mail.headers import Headers, Person, field_text, message_ids, parse_date, people
+from chatview.readers.mail.mime import charset_of, content_type
+
+_NOBODY = Person("", "")
+
+
+@dataclass(frozen=True, slots=True)
+class Envelope:
+    sender: Person
+    recipients: tuple[Person, ...]
+    date: datetime | None
+    subject: str
+    id: bytes | None
+    ancestors: tuple[bytes, ...]
+    """The ids of the mails above it in its thread. The last is its parent."""
+
+
+def read_envelope(headers: Headers, separator: bytes, encoding: str | None) -> Envelope:
+    """`separator` is the mailbox's line above the mail, whose date serves when the headers give none."""
+    charset = encoding or charset_of(content_type(headers)[1])
+    senders = people(headers.get(b"from") or headers.get(b"sender", b""), charset)
+    ids = message_ids(headers.get(b"message-id", b""))
+    # Old programs write `Message from Ana <ana@host> of Monday <id@host>`.
+    answered = headers.get(b"in-reply-to", b"")
+    parents = message_ids(answered)
+    parent = parents[:1] if answered.lstrip().startswith(b"<") else parents[-1:]
+    return Envelope(
+        sender=senders[0] if senders else _NOBODY,
+        recipients=people(headers.get(b"to", b""), charset) + people(headers.get(b"cc", b""), charset),
+        date=parse_date(headers.get(b"date", b""))
+        or parse_date(headers.get(b"received", b"").rpartition(b";")[2])
+        or parse_date(b" ".join(separator.split()[-5:])),
+        subject=field_text(headers.get(b"subject", b""), charset),
+        id=ids[0] if ids else None,
+        ancestors=(*message_ids(headers.get(b"references", b"")), *parent),
+    )
