@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from itertools import zip_longest
 
 import polars as pl
 
 from chatview.model.assemble import EXTRA_PREFIX
 from chatview.readers.errors import ColumnsError
+from chatview.readers.own_table import is_own_table, mail_fields
 from chatview.readers.source import Source
 from chatview.readers.time_columns import read_time_columns
 
@@ -38,6 +41,8 @@ _MESSAGE_FIELDS = {
 }  # fmt: skip
 _FOOTER = r"(?i)^(?:(?:grand )?totals?|sum|summe|gesamt|```):?$"
 _PREVIEW_ROWS = 20
+HEADER_SEARCH_ROWS = 40
+_EXPONENT = r"^[0-9](?:[.,][0-9]{1,30})?[eE]\+[0-9]{1,2}$"
 
 
 def _key(name: str) -> str:
@@ -62,6 +67,26 @@ def header_score(source: Source, cells: Sequence[str]) -> int:
     return len({*guess_columns(cells).values(), *(cell for cell in cells if _key(cell) in chosen)})
 
 
+def find_header(source: Source, rows: Sequence[Sequence[str]]) -> int | None:
+    """Return which of the first rows names a table's columns, if any names two fields or just the text."""
+    scores = [min(header_score(source, row), 3) for row in rows[:HEADER_SEARCH_ROWS]]
+    if rows and {"speaker", "text"} <= guess_columns(rows[0]).keys():
+        return 0
+    if max(scores, default=0) > 1:
+        return scores.index(max(scores))
+    return 0 if rows and "text" in guess_columns(rows[0]) else None
+
+
+def table_of(header: Sequence[str], rows: Sequence[Sequence[str]]) -> pl.DataFrame:
+    """Make a table of text cells from rows of any length. Empty cells are null."""
+    columns = list(zip_longest(header, *rows))
+    names = column_names([column[0] for column in columns])
+    return pl.DataFrame(
+        pl.Series(name, [cell or None for cell in column[1:]], pl.String)
+        for name, column in zip(names, columns, strict=True)
+    )
+
+
 def column_names(header: Sequence[str | None]) -> list[str]:
     """Return a distinct name for each cell of a header row."""
     names: list[str] = []
@@ -79,20 +104,47 @@ def read_columns(source: Source, cells: pl.DataFrame, lines: pl.Series | None = 
     Text is kept exactly. Columns that no field claims become `extra:` columns.
     """
     found = _choose_columns(source, cells)
+    source.has_columns = True
     lines = pl.repeat(None, cells.height, dtype=pl.Int32, eager=True) if lines is None else lines
     cells, lines = _without_furniture(source, cells, lines, found)
     values = {field: _trimmed(cells[name]) for field, name in found.items() if field != "text"}
     fields = {name: values[field] for field, name in _MESSAGE_FIELDS.items() if field in values}
-    for name in {"message_id", "reply_to_id"} & set(fields):
-        # A spreadsheet or pandas writes whole numbers as 10.0 once their column has a gap.
-        fields[name] = fields[name].str.strip_suffix(".0")
+    if "message_id" in fields:
+        fields |= _links(source, fields["message_id"], fields["reply_to_id"])
+    is_own = is_own_table(cells.columns)
+    if is_own:
+        fields |= mail_fields(cells)
+        cells = cells.drop("subject", "recipients", strict=False)
     extras = {
         EXTRA_PREFIX + column.name: column
         for column in cells
         if column.name not in found.values() and (column.count() or not column.name.startswith("column "))
     }
-    times = read_time_columns(source, values)
+    times = read_time_columns(source, values, in_seconds=is_own)
     return pl.DataFrame({"line": lines, "text": cells[found["text"]], **fields, **times, **extras})
+
+
+def _links(source: Source, ids: pl.Series, parents: pl.Series) -> dict[str, pl.Series]:
+    """Ids that a spreadsheet has rounded until they are equal no longer say which message is meant."""
+    plain, parents = _plain_ids(ids), _plain_ids(parents)
+    rounded = plain.filter(ids.str.contains(_EXPONENT) & (plain.str.len_bytes() > 11))
+    is_lost = parents.is_in(rounded.filter(rounded.is_duplicated()).implode()).fill_null(False)
+    if is_lost.any():
+        source.notice(
+            f"In {source.name}, a spreadsheet has rounded long ids, so {is_lost.sum():,} of the replies cannot "
+            "be linked. Open the original file, or import its ids as text."
+        )
+    return {"message_id": plain, "reply_to_id": parents.set(is_lost, None)}
+
+
+def _plain_ids(ids: pl.Series) -> pl.Series:
+    """Spell a whole number one way, whether it was saved as 10, 10.0, 1.00E+01 or in full-width digits."""
+    if not ids.str.contains(r"[^0-9A-Za-z_-]").any():
+        return ids
+    ids = ids.str.normalize("NFKC").str.replace(r"^([0-9]+)[.,]00?$", "$1")
+    written = ids.filter(ids.str.contains(_EXPONENT)).unique()
+    plain = [f"{Decimal(each.replace(',', '.')).normalize():f}" for each in written]
+    return ids.replace(written, plain) if plain else ids
 
 
 def _trimmed(column: pl.Series) -> pl.Series:

@@ -20,8 +20,13 @@ _SERIAL_1970 = 25_569
 _YEAR_9000_MS = 2.2e14
 
 
-def read_time_columns(source: Source, values: Mapping[str, pl.Series]) -> dict[str, pl.Series]:
-    """Return `start` and `end` from whichever of `date`, `start`, `end` and `duration` a table has."""
+def read_time_columns(
+    source: Source, values: Mapping[str, pl.Series], *, in_seconds: bool = False
+) -> dict[str, pl.Series]:
+    """Return `start` and `end` from whichever of `date`, `start`, `end` and `duration` a table has.
+
+    `in_seconds` says that plain numbers are known to be seconds.
+    """
     written = {
         field: column
         for field in ("date", "start", "end", "duration")
@@ -40,7 +45,7 @@ def read_time_columns(source: Source, values: Mapping[str, pl.Series]) -> dict[s
         days = written["date"].forward_fill().str.replace(r"[ T]0?0:00(?::00)?$", "")
         days = days.str.replace(r"^(\d{4})(\d\d)(\d\d)$", "$1-$2-$3")
         both = (pl.concat([days] * len(ends)) + " " + both).alias(both.name)
-    times = _read_values(source, both, len(ends))
+    times = _read_values(source, both, len(ends) == 2 and not in_seconds)
     start, end = times.head(len(ends[0])), times.slice(len(ends[0]))
     _account(source, ends[0], start)
     if start.dtype == pl.Duration and _mostly(ends[0], ":.*[:mM]") and _passes_midnight(start):
@@ -51,6 +56,8 @@ def read_time_columns(source: Source, values: Mapping[str, pl.Series]) -> dict[s
         if is_dated:  # A turn that ends before it starts ran past midnight.
             end = end + ((end < start).cast(pl.Int64) * DAY_MS).cast(pl.Duration("ms"))
         return {"start": start, "end": end}
+    if "duration" in written and _mostly(written["duration"], ":"):
+        return {"start": start, "end": start + pl.select(elapsed(pl.lit(written["duration"]))).to_series()}
     if "duration" in written:
         length = _numbers(written["duration"]) * (1 if _is_in_ms(written["duration"]) else 1000)
         return {"start": start, "end": start + _whole(length).cast(pl.Duration("ms"))}
@@ -76,11 +83,11 @@ def _mostly(column: pl.Series, pattern: str) -> bool:
     return sample.str.contains(pattern).sum() * 2 > len(sample)
 
 
-def _read_values(source: Source, written: pl.Series, columns: int) -> pl.Series:
+def _read_values(source: Source, written: pl.Series, may_be_ms: bool) -> pl.Series:
     if _mostly(written, r"^[+-]?[\d.,\s']*\d(?:[eE][+-]?\d+)? ?(?:s|sec|ms)?$") and not _mostly(
         written, r"^\d{1,4}\. ?\d{1,2}\. ?\d{2,4}\b|^(?:19|20)\d\d[01]\d[0-3]\d(?:\d{6})?$"
     ):
-        return _read_numbers(source, written, columns)
+        return _read_numbers(source, written, may_be_ms)
     if _mostly(written, r"^\[?\d+:\d+(?::\d+)?(?:[.,]\d+)?\]?$"):
         source.dates = "h:mm:ss" if _mostly(written, r":.*:") else "mm:ss"
         text = pl.first().str.strip_chars("[]")
@@ -113,7 +120,7 @@ def _whole(ms: pl.Series) -> pl.Series:
     return ms.set(~(ms.abs() < _YEAR_9000_MS).fill_null(False), None).round().cast(pl.Int64)
 
 
-def _read_numbers(source: Source, written: pl.Series, columns: int) -> pl.Series:
+def _read_numbers(source: Source, written: pl.Series, may_be_ms: bool) -> pl.Series:
     numbers = _numbers(written)
     typical = numbers.to_frame().select(pl.first().median()).item() or 0
     for least, to_ms, unit in _EPOCH_UNITS:
@@ -125,7 +132,11 @@ def _read_numbers(source: Source, written: pl.Series, columns: int) -> pl.Series
         source.dates = "spreadsheet day numbers"
         return _whole(((numbers - _SERIAL_1970) * 86_400).round() * 1000).cast(pl.Datetime("ms"))
     in_ms = _is_in_ms(written)
-    if columns == 2 and (numbers == numbers.round()).all():  # No typical turn lasts five minutes.
+    in_seconds = re.search(r"(?i)(?:[\W_]s|secs?|seconds)\W*$", written.name) or _mostly(
+        written, r"\d ?s(?:ec)?$"
+    )
+    if may_be_ms and not in_seconds and (numbers == numbers.round()).all():
+        # No typical turn lasts five minutes.
         lengths = numbers.slice(len(numbers) // 2) - numbers.head(len(numbers) // 2)
         in_ms |= (lengths >= 300).sum() * 2 > lengths.count()
     source.dates = "milliseconds" if in_ms else "seconds"

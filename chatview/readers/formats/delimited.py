@@ -9,13 +9,19 @@ from itertools import islice
 import polars as pl
 
 from chatview.errors import ReadError
-from chatview.readers.columns import column_names, guess_columns, header_score, read_columns
+from chatview.readers.columns import (
+    HEADER_SEARCH_ROWS,
+    column_names,
+    guess_columns,
+    header_score,
+    read_columns,
+)
+from chatview.readers.own_table import is_own_table, without_formula_guards
 from chatview.readers.reader import GENERIC, LAST_RESORT, Reader
 from chatview.readers.source import Source
 
 _SEPARATORS = ",\t;|"
 _LINE_END = r"\r*\n|\r"
-_HEADER_SEARCH_ROWS = 40
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ def _layout(source: Source) -> _Layout | None:
         if separator not in source.head and separator != ",":
             continue
         records = islice(_records(source.head, separator), bool(stated), 200)
-        rows = [(line, row) for line, row in records if "".join(row).strip()][:_HEADER_SEARCH_ROWS]
+        rows = [(line, row) for line, row in records if "".join(row).strip()][:HEADER_SEARCH_ROWS]
         named += [_Layout(separator, line, row, header_score(source, row)) for line, row in rows]
         widths = Counter(len(row) for _, row in rows).most_common(1)
         if widths and widths[0][0] > 1 and widths[0][1] >= max(2, 0.7 * len(rows)):
@@ -91,6 +97,8 @@ def read_delimited(source: Source) -> pl.DataFrame:
     del data
     if layout.has_header and all(name.startswith(" ") for name in layout.first_row[1:]):
         cells = cells.with_columns(column.str.strip_prefix(" ") for column in cells.get_columns()[1:])
+    if is_own_table(names):
+        cells = without_formula_guards(cells)
     return read_columns(
         source, cells.slice(layout.has_header), lines.slice(layout.has_header) + layout.line - 1
     )
