@@ -50,6 +50,10 @@ def test_answers_between_and_below_quotes_are_kept():
     assert own_words(body) == "Hi,\n\nThe north one.\n\nNot yet."
 
 
+def test_empty_lines_shrink_to_one():
+    assert own_words("Thanks,\n \n\n\nGil") == "Thanks,\n\nGil"
+
+
 def test_answers_below_a_header_block_with_marked_quotes_are_kept():
     body = "-----Original Message-----\nFrom: Ada\nSent: 09:00\n\n> Which hide?\n\nThe north one."
     assert own_words(body) == "The north one."

@@ -1,6 +1,7 @@
 """Finds what ends a mail without being said: signatures, disclaimers, adverts and lists' footers."""
 
 import re
+from itertools import takewhile
 
 _WIDTH = 240
 # Further than this above the end, a separator or a phrase belongs to the text.
@@ -60,8 +61,7 @@ _PARTICLES = frozenset("van von der den de del da di du la le al el bin and &".s
 
 def without_signature(lines: list[str], *, is_outer: bool) -> list[str]:
     """Cut the end off a stretch of unquoted lines. Between two quotes, only `-- ` starts a signature."""
-    if "-- " in lines:
-        lines = lines[: lines.index("-- ")]
+    lines = list(takewhile(lambda line: line not in ("-- ", "--\u00a0"), lines))
     if not is_outer:
         return lines
     offset = max(0, len(lines) - _TAIL_LINES)
