@@ -131,17 +131,19 @@ def _links(source: Source, ids: pl.Series, parents: pl.Series) -> dict[str, pl.S
     is_lost = parents.is_in(rounded.filter(rounded.is_duplicated()).implode()).fill_null(False)
     if is_lost.any():
         source.notice(
-            f"In {source.name}, a spreadsheet has rounded long ids, so {is_lost.sum():,} of the replies cannot "
-            "be linked. Open the original file, or import its ids as text."
+            f"In {source.name}, a spreadsheet has rounded long ids, so {is_lost.sum():,} of the replies "
+            "cannot be linked. Open the original file, or import its ids as text."
         )
     return {"message_id": plain, "reply_to_id": parents.set(is_lost, None)}
 
 
 def _plain_ids(ids: pl.Series) -> pl.Series:
-    """Spell a whole number one way, whether it was saved as 10, 10.0, 1.00E+01 or in full-width digits."""
+    """Spell a whole number one way, whether saved as 1000.0, 1,000, 1.00E+03 or in full-width digits."""
     if not ids.str.contains(r"[^0-9A-Za-z_-]").any():
         return ids
     ids = ids.str.normalize("NFKC").str.replace(r"^([0-9]+)[.,]00?$", "$1")
+    is_grouped = ids.str.contains(r"^[1-9][0-9]{0,2}(?:[,. '’][0-9]{3})+$").fill_null(False)
+    ids = ids.str.replace_all(r"\D", "").zip_with(is_grouped, ids)
     written = ids.filter(ids.str.contains(_EXPONENT)).unique()
     plain = [f"{Decimal(each.replace(',', '.')).normalize():f}" for each in written]
     return ids.replace(written, plain) if plain else ids

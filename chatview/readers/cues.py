@@ -7,7 +7,7 @@ import polars as pl
 
 from chatview.readers.source import Source
 from chatview.readers.times import MARKS, elapsed
-from chatview.readers.turns import is_name_like, join_continuations
+from chatview.readers.turns import is_name_like, join_continuations, uncoloured
 
 Cue = tuple[int, int, int, str]
 """Id, start and end in milliseconds, and text with its markup."""
@@ -64,7 +64,7 @@ def _standard_time(time: pl.Expr) -> pl.Expr:
 def _speech_and_timings(source: Source) -> pl.DataFrame:
     """Drop the header, notes, styles and cue ids, and report cues whose times are damaged."""
     raw, timing, gap = pl.col("raw"), pl.col("is_timing"), pl.col("after_gap")
-    lines = source.nonblank_lines().with_columns(
+    lines = uncoloured(source.nonblank_lines()).with_columns(
         is_timing=raw.str.contains(TIMING), after_gap=(pl.col("line").diff() > 1).fill_null(True)
     )
     is_number = raw.str.contains(r"^[\s\ufeff]*(?:\d+|[0-9a-f-]{36}\S*)\s*$")

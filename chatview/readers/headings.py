@@ -6,7 +6,7 @@ import polars as pl
 
 from chatview.readers.source import Source
 from chatview.readers.times import MARKS, elapsed
-from chatview.readers.turns import is_name_like, join_continuations
+from chatview.readers.turns import is_name_like, join_continuations, uncoloured
 
 _TIME = r"[0-9]{1,3}:[0-9]{2}(?::[0-9]{2})?"
 _HEADING = rf"^\s*(?:(?P<speaker>[^\s:][^\t]{{0,98}}?)(?P<space>\s+))?(?P<time>{_TIME})\s*$"
@@ -21,14 +21,14 @@ def _marked(lines: pl.DataFrame) -> pl.DataFrame:
     ).unnest("parts")
     name, gap = pl.col("speaker"), pl.col("after_gap")
     is_wide = pl.col("space").str.contains(r"\t|\s\s").fill_null(False)
-    is_short = ~name.str.contains(r"[.?!] \p{Lu}\S* \p{Ll}|(?:\s\p{Ll}\S*){3}|\s(?:at|by|until|to|is|was)$")
+    is_short = ~name.str.contains(r"[.?!] \p{Lu}\S* \p{Ll}|(?:\s\p{Ll}\S*){6}|\s(?:at|by|until|to|is|was)$")
     is_usual = is_name_like(name) & ~name.str.contains(r"\s\p{Ll}+$|[\d/.-]{8}|:$|•")
     wide = is_wide & (is_usual | (is_short & (gap | (pl.len().over(name) > 1))) | ~name.str.contains(r"\s"))
     lines = lines.with_columns(wide=(wide & ~name.str.contains(r":$|•$")).fill_null(False))
     if lines["wide"].any():  # A heading retyped with one space is known by its name.
         narrow = name.is_in(lines.filter("wide")["speaker"].implode())
     else:
-        narrow = is_usual & (gap | (pl.len().over(name) > 1))
+        narrow = is_usual & ~name.str.contains(": ") & (gap | (pl.len().over(name) > 1))
     lines = lines.with_columns(opens=(pl.col("wide") | narrow).fill_null(False))
     follows_heading = pl.col("opens").shift(1, fill_value=False)
     is_bare = name.is_null() & pl.col("time").is_not_null() & gap & ~follows_heading
@@ -43,15 +43,19 @@ def has_headings(source: Source) -> bool:
     lines = _marked(lines.filter(pl.col("raw").str.contains(r"\S")))
     opens = lines["opens"]
     spoken = (opens & ~opens.shift(-1, fill_value=True)).sum()
-    is_plain = (opens & lines["speaker"].is_not_null()).any() and (lines["wide"].any() or spoken > 2)
+    is_plain = (opens & lines["speaker"].is_not_null()).any() and (
+        lines["wide"].any() or spoken > 2 or opens[0]
+    )
+    # A script can hold an agenda or two.
+    is_plain &= spoken >= lines["raw"].str.contains(r"^(?:\S+ ){0,2}\S+: ").sum()
     is_signed = bool(re.search(r"otter\.ai|started transcription|SUMMARY KEYWORDS", source.head))
-    is_enough = spoken > 1 or (spoken == 1 and (is_signed or opens[0]))
+    is_enough = spoken > 1 or (spoken == 1 and (is_signed or lines["wide"][0]))
     return bool(is_enough and spoken * 2 > opens.sum() and (is_plain or is_signed))
 
 
 def headed_turns(source: Source, notice: pl.Expr, reason: str) -> pl.DataFrame:
     """Read turns. `notice` picks the app's own lines, from `raw`, `after_gap` and the column `speaker`."""
-    lines = _marked(source.nonblank_lines())
+    lines = _marked(uncoloured(source.nonblank_lines()))
     opens = pl.col("opens")
     lines = lines.with_columns(is_notice=notice & ~opens & (~opens.shift(1) | pl.col("after_gap")))
     source.report_skipped(lines.filter("is_notice"), reason)

@@ -18,7 +18,9 @@ def without_formula_guards(cells: pl.DataFrame) -> pl.DataFrame:
 
 def mail_fields(cells: pl.DataFrame) -> dict[str, pl.Series]:
     """Return `subject` and `recipients`, which are a JSON list or names joined by semicolons."""
-    fields = {name: cells[name] for name in ("subject", "recipients") if name in cells.columns}
+    fields: dict[str, pl.Series] = {
+        name: cells[name] for name in ("subject", "recipients") if name in cells.columns
+    }
     if (names := fields.get("recipients")) is not None:
         try:
             fields["recipients"] = names.str.json_decode(pl.List(pl.String))

@@ -11,6 +11,11 @@ _LABELS = (
 ).split(",")
 
 
+def uncoloured(lines: pl.DataFrame) -> pl.DataFrame:
+    """Take from `raw` the colour codes of text captured in a terminal, and the spaces that end it."""
+    return lines.with_columns(pl.col("raw").str.replace_all(TERMINAL_COLOURS, "").str.strip_chars_end(" "))
+
+
 def join_continuations(source_lines: pl.DataFrame, opens: pl.Series) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the lines that open a turn, and those before the first turn.
 

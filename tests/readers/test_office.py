@@ -209,9 +209,9 @@ def test_our_own_tables_read_back(tmp_path, rows_of, suffix, times):
     assert again.extras["mood"].to_list() == turns["extra:mood"]
 
 
-@pytest.mark.parametrize("parent", ["1.00E+01", "1,00E+01", "１０", "10,0"])
+@pytest.mark.parametrize("parent", ["1.00E+03", "1,00E+03", "１０００", "1000,0", "1,000", "1 000"])
 def test_respelled_ids_still_link(fields, parent):
-    assert fields(f"id;reply_to;speaker;text\n10;;Ana;hi\n11;{parent};Ben;so\n", "reply_to") == [None, 0]
+    assert fields(f"id;reply_to;speaker;text\n1000;;Ana;hi\n11;{parent};Ben;so\n", "reply_to") == [None, 0]
 
 
 def test_ids_rounded_into_one_link_nothing(read_text):

@@ -120,6 +120,16 @@ def test_otter_summary_and_unnamed_turns(read_text, rows_of):
     assert dialogue.report.skipped.height == 6
 
 
+def test_a_script_with_an_agenda_stays_a_script(fields):
+    text = "Ana: Today\nLunch  12:00\nin town\nWalk  14:00\nby the sea\nBen: Good\nAna: Yes\n"
+    assert fields(text, "speaker") == ["Ana", "Ben", "Ana"]
+
+
+def test_colour_codes_hide_no_turn(fields):
+    chat = "00:00:01\tAna:\ta\n\x1b[32m00:00:02\tBen:\tb\x1b[0m\n"
+    assert fields(chat, "speaker", "text") == [("Ana", "a"), ("Ben", "b")]
+
+
 def test_teams_notices_in_another_language(fields):
     text = "Ana   0:04\nDie Transkription läuft.\n\nBen   0:09\nGut.\n\nAna hat die Transkription beendet.\n"
     assert fields(text, "text") == ["Die Transkription läuft.", "Gut."]
@@ -153,8 +163,9 @@ def test_zoom_replies_find_their_parent_and_reactions_are_reported(read_text):
         {"text": "hi " * 9000, "segments": [{"start": 1, "end": 2, "text": "hi", "score": float("nan")}]},
         {"model": {}, "transcription": [{"offsets": {"from": 1000, "to": 2000}, "text": " hi"}]},
         {"speakers": [], "chunks": [{"timestamp": [1, 2], "text": " hi"}], "text": "hi"},
+        {"word_segments": [{"word": "hi"}] * 2000, "segments": [{"text": "hi", "end": 2, "start": 1}]},
     ],
-    ids=["long", "whisper.cpp", "transformers"],
+    ids=["long", "whisper.cpp", "transformers", "words first"],
 )
 def test_whisper_relatives(fields, document):
     assert fields(json.dumps(document), "start", "end", "text") == [(1, 2, "hi")]
@@ -176,7 +187,8 @@ def test_elan_entities_are_refused(read_text):
 
 @pytest.mark.parametrize("header", ["WEBVTT\n\n", "\n\n"])
 def test_untidy_cues_keep_their_words_and_lines(fields, header):
-    cues = "1\n75:00,5 -> 75:60\nup --> down\n\nstill\n2\n2:00:00.0 --> 2:00:01.0\n\n3\n3:00:00 --> 3:00:01\n10:30:00\n"
+    cues = "1\n75:00,5 -> 75:60\nup --> down\n\nstill\n"
+    cues += "2\n2:00:00.0 --> 2:00:01.0\n\n3\n3:00:00 --> 3:00:01\n10:30:00\n"
     assert fields(header + cues, "line", "start", "end", "text") == [
         (4, 4500.5, 4560, "up --> down still"),
         (9, 7200, 7201, ""),

@@ -6,7 +6,7 @@ from chatview.readers.dates import NUMERIC_DATE
 from chatview.readers.reader import GENERIC, Reader
 from chatview.readers.source import Source
 from chatview.readers.times import DAY_MS, MARKS, elapsed, past_midnights, read_stamps, read_times_of_day
-from chatview.readers.turns import TERMINAL_COLOURS, is_name_like, join_continuations
+from chatview.readers.turns import is_name_like, join_continuations, uncoloured
 
 _TIME = r"[0-9]{1,3}:[0-9]{2}(?::[0-9]{2})?(?:[.,][0-9]+)?(?:\s?[AaPp][Mm]\b)?"
 _STAMP = rf"(?:{NUMERIC_DATE}[ T,]+)?{_TIME}Z?"
@@ -53,7 +53,7 @@ def read_script(source: Source) -> pl.DataFrame:
 
 def script_turns(source: Source, lines: pl.DataFrame) -> pl.DataFrame:
     """Read turns from `line` and `raw`. A line that names nobody continues the turn above."""
-    lines = _turn_lines(lines.with_columns(pl.col("raw").str.replace_all(TERMINAL_COLOURS, "")))
+    lines = _turn_lines(uncoloured(lines))
     turns, before = join_continuations(lines, lines["opens"])
     source.report_skipped(before, "line before the first turn")
     text = (pl.col("text") + pl.col("more")).str.replace_all(f"[{MARKS}]", "").str.strip_chars()

@@ -6,7 +6,7 @@ import polars as pl
 
 from chatview.readers.reader import CERTAIN, LIKELY, Reader
 from chatview.readers.source import Source
-from chatview.readers.turns import join_continuations
+from chatview.readers.turns import join_continuations, uncoloured
 
 _MAIN = r"(?s)^\*([^\s:*]+) ?:\s*(.*)$"
 _BULLET = r"[\x15•·](?:%\w+:\"[^\"]*\"_)?[0-9]{1,12}_[0-9]{1,12}-?[\x15•·]"
@@ -42,7 +42,7 @@ def sniff_talkbank(source: Source) -> float:
 
 
 def read_talkbank(source: Source) -> pl.DataFrame:
-    lines = source.nonblank_lines()
+    lines = uncoloured(source.nonblank_lines())
     tiers, before = join_continuations(lines, lines["raw"].str.contains(r"^\ufeff?[*%@]"))
     source.report_skipped(before, "line before the first tier")
     raw = pl.col("raw")

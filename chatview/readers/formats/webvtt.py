@@ -22,7 +22,7 @@ def read_webvtt(source: Source) -> pl.DataFrame:
                 cue.end_time.in_milliseconds(),
                 cue.raw_text,
             )
-            for cue in webvtt.from_string(f"WEBVTT\n\n{cues}")
+            for cue in webvtt.from_string(f"WEBVTT\n\n{cues}").captions
         ]
 
     return read_cues(source, parse)

@@ -49,13 +49,15 @@ def sniff_whisper(source: Source) -> float:
     start = source.head
     if not re.match(r"\s*\{", start) or re.search(r'\}\s*\n\{\s*"', start):  # Or a table, an object a line.
         return 0
-    if not re.search(_LISTS, start) and has_keys(source, "text") and not re.search(r"\[\s*\{", start):
-        with source.open() as stream:  # The whole text comes first, and can fill the head.
+    has_words = has_keys(source, "word_segments")
+    is_preface = has_words or (has_keys(source, "text") and not re.search(r"\[\s*\{", start))
+    if is_preface and not re.search(_LISTS, start):
+        with source.open() as stream:  # The whole text, or every word, comes first and fills the head.
             start = stream.read(_SEARCH_BYTES).replace(b"\0", b"").decode(errors="replace")
     found = re.search(_LISTS + r"(?:\{|\]\s*(?:\}|,\s*\"(?:language|word_segments)\"))", start)
     rest = start[found.end() - 1 :][:16_000] if found else ""
     is_timed = re.search(r'"(?:start|offsets)"\s*:|"timestamp"\s*:\s*\[', rest) and '"text"' in rest
-    is_outermost = found and not re.search(r"\[\s*\{", start[: found.start()])
+    is_outermost = found and (has_words or not re.search(r"\[\s*\{", start[: found.start()]))
     return LIKELY * bool(is_outermost and (is_timed or not rest.startswith("{")))
 
 

@@ -121,7 +121,7 @@ def _rows(source: Source, page: Any) -> tuple[Sheet, list[tuple[int, int]]]:
 
 
 def _put_results(sheet: Sheet, formulas: list[tuple[int, int]], results: Sheet) -> None:
-    """A message such as `=)` or `- yes` is stored as a formula with no result or an error. It stays as typed."""
+    """A message such as `=)` or `- yes` is stored as a formula that fails. It stays as typed."""
     for number, at in formulas:
         result = "".join(results.get(number, [])[at : at + 1])
         if result == "#NAME?":

@@ -8,13 +8,14 @@ from chatview.readers.dates import NUMERIC_DATE
 from chatview.readers.reader import LIKELY, Reader
 from chatview.readers.source import Source
 from chatview.readers.times import DAY_MS, MARKS, elapsed, past_midnights, read_stamps, read_times_of_day
-from chatview.readers.turns import join_continuations
+from chatview.readers.turns import join_continuations, uncoloured
 
 # Model-written: the app's words in its main languages. Each "from" has the words for "to" that go with it.
 _TO = {
     "from": "to", "von": "an", "de": "à|a|para", "da": "a", "van": "aan|naar", "från": "till", "od": "do",
     "от": "кому|к|для", "dari": "ke|kepada", "từ": "đến|tới", "開始": "に|終了", "送信元": "宛先|送信先",
-    "从": "到|至|对|发给", "来自": "到|至|对|发给", "從": "到|至|對", "시작": "수신자|종료", "발신자": "수신자",
+    "从": "到|至|对|发给", "来自": "到|至|对|发给", "從": "到|至|對",
+    "시작": "수신자|종료", "발신자": "수신자",
 }  # fmt: skip
 _EVERYONE = "everyone|alle|alla|tout le monde|todos|tutti|iedereen|все|全員|所有人|모두"
 _QUOTE = r"[\"“„«「]\s?(?P<quote>.{0,200}?)\s?[\"”“»」]"
@@ -59,7 +60,11 @@ def sniff_zoom_chat(source: Source) -> float:
 
 def read_zoom_chat(source: Source) -> pl.DataFrame:
     pattern = _layout(source) or _SAVED
-    lines = source.lines().with_columns(parts=pl.col("raw").str.extract_groups(pattern)).unnest("parts")
+    lines = (
+        uncoloured(source.lines())
+        .with_columns(parts=pl.col("raw").str.extract_groups(pattern))
+        .unnest("parts")
+    )
     turns, before = join_continuations(lines, lines["stamp"].is_not_null())
     source.report_skipped(before, "line before the first message")
     if pattern is _SAVED:
