@@ -10,6 +10,7 @@ import numpy as np
 import openpyxl
 import polars as pl
 import pytest
+import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -126,6 +127,19 @@ def test_parquet_zones_people_and_binary_columns(read_text, rows_of):
     dialogue = read_text(saved(table.write_parquet))
     assert [(row["speaker"], row["start"]) for row in rows_of(dialogue)] == [("Ana", "2024-03-01T08:00:00Z")]
     assert dialogue.report.skipped["text"].to_list() == ["audio"]
+
+
+def test_formulas_give_their_results_and_charts_are_passed_over(fields):
+    with xlsxwriter.Workbook(out := io.BytesIO()) as book:
+        chart = book.add_chart({"type": "bar"})
+        chart.add_series({"values": "=talk!$A$1:$A$2"})
+        book.add_chartsheet().set_chart(chart)
+        sheet = book.add_worksheet("talk")
+        sheet.print_area(0, 0, 2, 1)
+        sheet.write_column(0, 0, ["text"])
+        sheet.write_formula(1, 0, '="a"&"b"', None, "ab")
+        sheet.write_formula(2, 0, "=-yes", None, "#NAME?")
+    assert fields(out.getvalue(), "text") == ["ab", "-yes"]
 
 
 def test_unknown_sheet_columns_are_asked_for(read_text, fields):

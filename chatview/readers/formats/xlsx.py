@@ -97,7 +97,7 @@ def _workbook(package: Package, *, data_only: bool) -> Any:
 
     reader = ExcelReader(package.fp, read_only=True, data_only=data_only, keep_links=False)
     reader.archive = package
-    reader.read_chartsheet = lambda sheet, _: reader.wb.create_chartsheet(sheet.name)  # Without its pictures.
+    reader.read_chartsheet = lambda *_: None  # It would load pictures.
     reader.read()
     return reader.wb
 
