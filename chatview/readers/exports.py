@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from chatview.model.assemble import EXTRA_PREFIX
-from chatview.readers.json_input import Id
+from chatview.readers.json_input import Id, id_text
 from chatview.readers.source import Source
 from chatview.readers.times import read_stamps
 
@@ -33,7 +33,7 @@ class Messages:
 
     def enter_chat(self, chat_id: Id, title: str | None) -> None:
         """Say which chat the next messages are in."""
-        self._chat = (_text(chat_id), title or None)
+        self._chat = (id_text(chat_id), title or None)
 
     def add(
         self,
@@ -49,9 +49,19 @@ class Messages:
     ) -> None:
         """`time` is seconds since 1970 or a written date, and `person` is the speaker's id."""
         epoch, stamp = (None, time or None) if isinstance(time, str) else (time, None)
-        ids = (_text(id), _text(reply_to))
+        ids = (id_text(id), id_text(reply_to))
         self._rows.append(
-            (epoch, line, *self._chat, _text(person), speaker or None, text, *ids, stamp, *map(_text, extras))
+            (
+                epoch,
+                line,
+                *self._chat,
+                id_text(person),
+                speaker or None,
+                text,
+                *ids,
+                stamp,
+                *map(id_text, extras),
+            )
         )
         if len(self._rows) == _BATCH_ROWS:
             self._close_batch()
@@ -81,10 +91,6 @@ class Messages:
                 "They are kept without one."
             )
         return starts.alias("start")
-
-
-def _text(value: Id) -> str | None:
-    return None if value is None else str(value) or None
 
 
 def _zoned(source: Source, times: pl.Series) -> pl.Series:

@@ -13,18 +13,21 @@ from chatview.errors import ReadError
 from chatview.readers.source import Source
 
 T = TypeVar("T")
-Id = str | int | None
-"""An id as JSON may hold it. It is never a float, which would round it."""
+Id = str | int | float | None
+"""An id as JSON may hold it. `id_text` gives it one spelling."""
 MAX_DEPTH = 200
 """How deep lists and objects may nest."""
 _CHUNK_BYTES = 4 << 20
+_PREAMBLE = r"(?:\s*+(?://|#|```).*+\n)*+\s*+"  # Comment lines, or the fence of a pasted block.
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _STEPS = np.array([(byte in b"[{") - (byte in b"]}") for byte in range(256)], np.int8)
 _SOUND_ESCAPE = (
     rb'\\["\\/bfnrt]|\\u(?i:(?!d[89a-f])[0-9a-f]{4}|d[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})'  # Whole pairs.
 )
-_SOUND_RUN = re.compile(rb'(?:[^"NI-]++|-(?!I)|"(?:[^"\\\x00-\x1f]++|%s)*+")*+' % _SOUND_ESCAPE)
-_FAULT = re.compile(rb'(NaN|-?Infinity)|"(?:[^"\\]++|\\.)*+"', re.DOTALL)
+_SOUND_RUN = re.compile(
+    rb'(?:[^"NI,-]++|-(?!I)|,(?!\s*+[\]}])|"(?:[^"\\\x00-\x1f]++|%s)*+")*+' % _SOUND_ESCAPE
+)
+_FAULT = re.compile(rb'(NaN|-?Infinity)|,|"(?:[^"\\]++|\\.)*+"', re.DOTALL)
 _IN_STRING = re.compile(rb"(%s)|\\x([0-9a-fA-F]{2})|(\\u[0-9a-fA-F]{4})|[\\\x00-\x1f]" % _SOUND_ESCAPE)
 
 
@@ -40,6 +43,8 @@ def load_json(source: Source, shape: Any = Any) -> Any:
 def parse_json(source: Source, data: bytes, shape: Any = Any) -> Any:
     """As `load_json`, for bytes of the source that are already read."""
     check_depth(source, data)
+    if (above := re.match(_PREAMBLE.encode(), data)) and above[0].strip():
+        data = data[above.end() :].rstrip().removesuffix(b"```")
     try:
         return decode_leniently(msgspec.json.Decoder(shape), data)
     except msgspec.ValidationError as error:
@@ -62,7 +67,7 @@ def entries(source: Source, listed: Iterable[msgspec.Raw], decoder: "msgspec.jso
 def records(source: Source, decoder: "msgspec.json.Decoder[T]") -> Iterator[tuple[int | None, T]]:
     """Yield the objects of a file that has one a line, with their line numbers, or one list of them."""
     data = source.utf8()
-    if re.match(rb"\s*\[", data):
+    if re.match(_PREAMBLE.encode() + rb"\[", data):
         for record in entries(source, parse_json(source, data, list[msgspec.Raw]), decoder):
             yield None, record
         return
@@ -85,14 +90,27 @@ def records(source: Source, decoder: "msgspec.json.Decoder[T]") -> Iterator[tupl
         raise _invalid(source)
 
 
+def id_text(value: Id) -> str | None:
+    """10, 10.0 and "10" are one id. A float too large to be exact is none."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value)) if abs(value) < 2**53 else None
+    return None if value is None else str(value) or None
+
+
+def opening(source: Source) -> str:
+    """Return the bracket or brace with which the file opens, or "" if it is not JSON."""
+    found = re.match(_PREAMBLE + r"([\[{])", source.head)
+    return found[1] if found else ""
+
+
 def has_keys(source: Source, *keys: str) -> bool:
     """Whether the file opens as JSON and its head has every key. Each is a pattern: `user|speaker`."""
     head = source.head
-    return bool(re.match(r"\s*[\[{]", head)) and all(re.search(rf'"(?:{key})"\s*:', head) for key in keys)
+    return bool(opening(source)) and all(re.search(rf'"(?:{key})"\s*:', head) for key in keys)
 
 
 def decode_leniently(decoder: "msgspec.json.Decoder[T]", data: bytes | str | msgspec.Raw) -> T:
-    r"""Decode one value, allowing NaN, `\x` escapes, bare control codes and halves of surrogate pairs."""
+    r"""Decode one value, allowing NaN, last commas, `\x` escapes, control codes and half surrogate pairs."""
     try:
         return decoder.decode(data)
     except msgspec.ValidationError:
@@ -127,7 +145,7 @@ def _mended(data: bytes) -> bytearray:
     mended, at, view = bytearray(), 0, memoryview(data)
     while (sound := _SOUND_RUN.match(data, at)) and (fault := _FAULT.match(data, sound.end())):
         mended += view[at : fault.start()]
-        mended += b"null" if fault[1] else _IN_STRING.sub(_as_escape, fault[0])
+        mended += b"null" if fault[1] else _IN_STRING.sub(_as_escape, fault[0].lstrip(b","))
         at = fault.end()
     mended += view[at:]
     return mended

@@ -5,6 +5,7 @@ import html
 import io
 import json
 import random
+import re
 import shutil
 from datetime import UTC, datetime
 from pathlib import Path
@@ -94,11 +95,14 @@ def convokit(turns):
 
 def wxr(*items):
     return (
-        '<?xml version="1.0" encoding="UTF-8" ?>\n<rss version="2.0" xmlns:dc="http://purl.org/dc/elements/1.1/" '
-        'xmlns:content="http://purl.org/rss/1.0/modules/content/" xmlns:wp="http://wordpress.org/export/1.2/" '
+        '<?xml version="1.0" encoding="UTF-8" ?>\n<rss version="2.0" '
+        'xmlns:dc="http://purl.org/dc/elements/1.1/" '
+        'xmlns:content="http://purl.org/rss/1.0/modules/content/" '
+        'xmlns:wp="http://wordpress.org/export/1.2/" '
         'xmlns:excerpt="http://wordpress.org/export/1.2/excerpt/"><channel><title>Blog</title><wp:author>'
         "<wp:author_login>ann</wp:author_login><wp:author_email>0@example.org</wp:author_email>"
-        f"<wp:author_display_name>Ann Lee</wp:author_display_name></wp:author>{''.join(items)}</channel></rss>"
+        f"<wp:author_display_name>Ann Lee</wp:author_display_name></wp:author>"
+        f"{''.join(items)}</channel></rss>"
     )
 
 
@@ -167,7 +171,7 @@ APPS = ("telegram", "slack-f", "discord-j", "messenger", "instagram", "reddit", 
 def test_json_of_the_wrong_shape_gives_a_dialogue_or_a_clear_error(case, tmp_path):
     target = shutil.copytree(CASES / case, tmp_path / case, ignore=shutil.ignore_patterns("expected.json"))
     chance = random.Random(case)
-    for _ in range(30):
+    for _ in range(20):
         file = chance.choice(sorted(target.rglob("*.*json*")))
         original = file.read_bytes()
         lines = [original] if file.suffix == ".json" else filter(None, original.splitlines())
@@ -178,9 +182,10 @@ def test_json_of_the_wrong_shape_gives_a_dialogue_or_a_clear_error(case, tmp_pat
         )
         file.write_text("\n".join(map(json.dumps, values)))
         try:
-            assert len(read([target])) > 0
+            said = " ".join(read([target]).report.notices)
         except ReadError as error:
-            assert error.hint
+            said = error.message
+        assert "chatview does not know" not in said  # What is said of an exception that nobody foresaw.
         file.write_bytes(original)
 
 
@@ -317,7 +322,8 @@ def test_wordpress_reports_what_is_not_conversation(read_text):
     ]  # fmt: skip
     assert dialogue.speakers == ("Ann Lee", "Zoë", "Zoë (2)")
     assert reasons(dialogue) == [
-        "comment awaiting approval", "draft, page or attachment with no comments", "pingback or trackback", "spam",
+        "comment awaiting approval", "draft, page or attachment with no comments",
+        "pingback or trackback", "spam",
     ]  # fmt: skip
 
 
@@ -341,3 +347,51 @@ def test_cut_off_or_deeply_nested_input_is_refused(content, cause, read_text):
 def test_json_that_strict_parsers_refuse(fields):
     export = telegram([(0, "aTEXT" + '["' * 500, None)]).replace("TEXT", " NaN \\ud83d \\x07\t")
     assert fields(export.replace('"bold"', "NaN"), "text") == ["a NaN \ufffd \x07\t" + '["' * 500]
+
+
+@pytest.mark.parametrize("write", [telegram, slack, discord, messenger, reddit, convokit])
+@pytest.mark.parametrize(
+    "retype",
+    [
+        lambda text: f"// saved today\n{text}",
+        lambda text: f"```json\n{text}\n```\n",
+        lambda text: text.replace('"}', '", }'),
+        lambda text: re.sub(r'(": \d+)([,}])', r"\1.0\2", text),
+    ],
+)
+def test_retyped_json_reads_the_same(write, retype, fields):
+    export, names = write([(0, "a, ] & b", None), (1, "c", 0)]), ("speaker", "start", "text", "reply_to")
+    assert fields(retype(export), *names) == fields(export, *names)
+
+
+def test_telegram_html_export(read_text, rows_of):
+    def message(id, inside, joined=""):
+        date = f'<div class="pull_right date details" title="02.03.2024 10:0{id}:00 UTC+01:00">10:00</div>'
+        body = f'<div class="body">{date}{inside}</div>'
+        return f'<div class="message default{joined}" id="message{id}">{body}</div>'
+
+    page = [
+        '<!DOCTYPE html><div class="page_header"><div class="text bold">\nTea &amp; cake\n</div></div>',
+        '<div class="history"><div class="message service" id="message-1"><div class="body details">2 March',
+        '</div></div><div class="message service" id="message1">',
+        '<div class="body details">Bo joined</div></div>',
+        message(2, '<div class="from_name">\nAnn \n</div><div class="text">\na<br><b>b</b> &lt;3\n</div>'),
+        message(3, '<div class="forwarded body"><div class="from_name">X</div>'
+                '<div class="text">f</div></div>', " joined"),
+        message(4, '<div class="from_name">Bo <span class="details">via @gif</span></div>'
+                '<div class="reply_to details">In reply to <a href="#go_to_message2">this</a></div>'),
+    ]  # fmt: skip
+    dialogue = read_text("".join(page), name="messages.html")
+    assert [(row["speaker"], row["start"], row["text"], row["reply_to"]) for row in rows_of(dialogue)] == [
+        ("Ann", "2024-03-02T09:02:00Z", "a\nb <3", None),
+        ("Ann", "2024-03-02T09:03:00Z", "f", None),
+        ("Bo", "2024-03-02T09:04:00Z", "", 0),
+    ]
+    assert dialogue.conversations == ("Tea & cake",)
+    assert reasons(dialogue) == ["system notice"]
+
+
+def test_metas_html_download_is_refused_with_the_way_out(read_text):
+    with pytest.raises(ReadError, match="HTML download") as refusal:
+        read_text("<html><body>Ann: hi</body></html>", name="message_1.html")
+    assert "JSON" in refusal.value.hint

@@ -8,7 +8,7 @@ import polars as pl
 
 from chatview.model.assemble import EXTRA_PREFIX
 from chatview.readers.exports import Messages, read_export, set_aside
-from chatview.readers.json_input import Id, has_keys, records
+from chatview.readers.json_input import Id, has_keys, id_text, records
 from chatview.readers.reader import CERTAIN, Reader
 from chatview.readers.source import Source
 
@@ -25,7 +25,7 @@ class _Speaker(msgspec.Struct, gc=False):
 
 
 class _Utterance(msgspec.Struct, gc=False):
-    id: str | int
+    id: str | int | float
     text: str | None = None
     speaker: Id | _Speaker = None
     user: Id = None
@@ -76,7 +76,7 @@ def _read_utterances(source: Source) -> pl.DataFrame:
 
 
 def _first(*spellings: Id) -> str | None:
-    return next((str(value) for value in spellings if value is not None), None)
+    return next((id_text(value) for value in spellings if value is not None), None)
 
 
 def _time(written: float | str | None) -> float | str | None:

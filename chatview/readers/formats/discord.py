@@ -9,12 +9,12 @@ import polars as pl
 from chatview.model.assemble import EXTRA_PREFIX
 from chatview.readers.exports import NOTICE, Messages, is_within, read_export, set_aside
 from chatview.readers.formats.delimited import read_delimited
-from chatview.readers.json_input import Id, entries, has_keys, load_json
+from chatview.readers.json_input import Id, entries, has_keys, id_text, load_json
 from chatview.readers.reader import CERTAIN, Reader
 from chatview.readers.source import Source
 
 # The exporter writes the number of a kind that it has no name for.
-_SPOKEN = {"None", "Default", "0", "Reply", "19", "ChatInputCommand", "20", "ContextMenuCommand", "23"}
+_SPOKEN = {"Default", "0", "Reply", "19", "ChatInputCommand", "20", "ContextMenuCommand", "23"}
 _CSV_NOTICE = (
     r"^(?:Joined the server|Pinned a message|Started a thread|(?:Added|Removed) a recipient|Left the group"
     r"|Started a call(?: that lasted [\d,.]+ minutes)?|Changed the channel (?:icon|name)"
@@ -89,7 +89,7 @@ def _read_json(source: Source) -> pl.DataFrame:
     for message in entries(source, export.messages, _MESSAGE):
         author, reference = message.author or _Author(), message.reference or _Reference()
         speaker = author.nickname or author.name
-        if str(message.type) not in _SPOKEN:
+        if (id_text(message.type) or "Default") not in _SPOKEN:
             source.skip(NOTICE, f"{speaker}: {message.content or message.type}")
             continue
         messages.add(
@@ -110,7 +110,7 @@ def _words(message: _Message, *, is_bot: bool) -> str:
         text = "\n".join(filter(None, parts))
     if "<" not in text:
         return text
-    names = {str(user.id): user.nickname or user.name for user in message.mentions or ()}
+    names = {id_text(user.id): user.nickname or user.name for user in message.mentions or ()}
     return _MARKUP.sub(lambda found: found[2] or f"@{names.get(found[1]) or found[1]}", text)
 
 

@@ -8,17 +8,16 @@ import msgspec
 import polars as pl
 
 from chatview.readers.columns import read_columns
-from chatview.readers.json_input import records
+from chatview.readers.json_input import opening, records
 from chatview.readers.reader import GENERIC, Reader
 from chatview.readers.source import Source
 
 _RECORD = msgspec.json.Decoder(dict[str, Any], float_hook=str)  # Numbers stay as written.
-_LIST_START = re.compile(r"\s*\[\s*\{")
 _PERSON_KEYS = ("display_name", "displayName", "name", "username", "login", "id")
 
 
 def sniff_json_lines(source: Source) -> float:
-    if _LIST_START.match(source.head):
+    if opening(source) == "[" and re.search(r"(?m)^\s*\[\s*\{", source.head):
         return GENERIC / 2
     lines = source.head_lines[:5]
     is_one_long_line = len(lines) == 1 and source.path.suffix.lower() in (".jsonl", ".ndjson")

@@ -1,6 +1,7 @@
 """Messenger and Instagram: Meta's JSON download, and the separate one for encrypted chats."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePosixPath
@@ -9,6 +10,7 @@ from typing import Any
 import msgspec
 import polars as pl
 
+from chatview.errors import ReadError
 from chatview.readers.exports import NOTICE, Messages, is_within, read_export, set_aside
 from chatview.readers.json_input import entries, has_keys, load_json
 from chatview.readers.reader import CERTAIN, LIKELY, Reader, available_readers
@@ -23,7 +25,8 @@ _DEED = re.compile(
     r"|(?:named the group .+|(?:created|joined|left) the group|(?:added .+ to|removed .+ from) the group"
     r"|changed the (?:group (?:photo|name to .+)|(?:chat )?theme(?: to .+)?)|(?:un)?pinned a message"
     r"|(?:set|cleared) (?:the nickname for|(?:your|his|her|their)(?: own)? nickname to) .+"
-    r"|set the (?:emoji|quick reaction) to \S+|(?:started|joined) (?:an?|the) (?:video|audio) (?:call|chat))\."
+    r"|set the (?:emoji|quick reaction) to \S+"
+    r"|(?:started|joined) (?:an?|the) (?:video|audio) (?:call|chat))\."
     r"|are now connected on Messenger\.?"
 )
 _CAPTION = re.compile(r".{1,80} sent (?:an? |\d+ )(?:photo|video|link|sticker|voice message|GIF|file)s?\.")
@@ -74,7 +77,12 @@ def sniff_messenger(source: Source) -> float:
         or has_keys(source, "messages", "participants|threadName", "senderName|sender_name", "timestamp")
         or has_keys(source, "participants", "threadName|thread_path")
         or (has_keys(source, "participants") and bool(_PART.fullmatch(source.path.name)))
+        or _is_page(source)
     )
+
+
+def _is_page(source: Source) -> bool:
+    return bool(re.fullmatch(r"message_\d+\.html", source.path.name))
 
 
 def read_messenger(sources: Sequence[Source]) -> pl.DataFrame:
@@ -108,12 +116,17 @@ def _is_account_data(file: Source, roots: set[PurePosixPath]) -> bool:
 def _repaired(text: str | None) -> str:
     """Meta writes each byte of UTF-8 as a character. Text that is already right does not decode."""
     try:
-        return (text or "").encode("latin-1").decode()
+        return unicodedata.normalize("NFC", text or "").encode("latin-1").decode()
     except UnicodeError:
         return text or ""
 
 
 def _read_thread(source: Source) -> pl.DataFrame:
+    if _is_page(source):
+        raise ReadError(
+            f"{source.name} is from Meta's HTML download, which chatview does not read.",
+            "Download your information again, and choose JSON as the format.",
+        )
     thread, messages = load_json(source, _Thread), Messages(source)
     folder = source.path.parent.name if _PART.fullmatch(source.path.name) else None
     title = _repaired(thread.title) or re.sub(r"_\d+$", "", thread.thread_name or "")
@@ -130,7 +143,7 @@ def _read_thread(source: Source) -> pl.DataFrame:
             source.skip(kind, text)
             continue
         time = message.timestamp_ms or message.timestamp
-        if time and (message.timestamp_ms or time > _LATEST_SECONDS):
+        if time and time > _LATEST_SECONDS:
             time /= 1000
         messages.add(speaker, "" if kind == "media" else text.removesuffix(" (edited)"), time)
     return messages.frame()

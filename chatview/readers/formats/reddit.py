@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from chatview.readers.exports import Messages, together
-from chatview.readers.json_input import Id, has_keys, records
+from chatview.readers.json_input import Id, has_keys, id_text, records
 from chatview.readers.reader import CERTAIN, Reader
 from chatview.readers.source import Source
 
@@ -86,7 +86,7 @@ def _add(messages: Messages, thing: _Thing, line: int | None) -> None:
     if isinstance(time, str) and re.fullmatch(r"[0-9]+(?:\.[0-9]*)?", time):
         time = float(time)
     messages.enter_chat(post, title)
-    author = None if thing.author is None or thing.author in _GONE else str(thing.author)
+    author = None if thing.author is None or thing.author in _GONE else id_text(thing.author)
     messages.add(
         author, text, time, id=own, reply_to=parent, line=line, extras=(thing.subreddit, thing.score)
     )
@@ -94,8 +94,8 @@ def _add(messages: Messages, thing: _Thing, line: int | None) -> None:
 
 def _full_name(prefix: str, written: Id) -> str | None:
     """Ids are in base 36, and some dumps give their value as a number."""
-    if isinstance(written, int):
-        return prefix + np.base_repr(written, 36).lower()
+    if isinstance(written, int | float):
+        return prefix + np.base_repr(int(written), 36).lower()
     return written if not written or written.startswith(("t1_", "t3_")) else prefix + written
 
 

@@ -10,7 +10,7 @@ import msgspec
 import polars as pl
 
 from chatview.readers.exports import NOTICE, Messages, is_within, read_export, set_aside
-from chatview.readers.json_input import entries, has_keys, load_json
+from chatview.readers.json_input import entries, has_keys, load_json, opening
 from chatview.readers.reader import CERTAIN, Reader
 from chatview.readers.source import Source
 
@@ -24,7 +24,7 @@ _SPOKEN = _DELETED | {
     None, "", "bot_message", "me_message", "thread_broadcast", "reply_broadcast", "message_replied",
     "file_share", "file_comment", "file_mention", "document_mention", "slackbot_response",
 }  # fmt: skip
-_MARKUP = re.compile(r"<([^<>|\s]+)(?:\|([^<>]*))?>")
+_MARKUP = re.compile(r"<((?:[@#!]|\w++:)[^<>|\s]+)(?:\|([^<>]*))?>")
 
 
 class _Profile(msgspec.Struct):
@@ -62,7 +62,6 @@ class _FileComment(msgspec.Struct):
 class _Message(msgspec.Struct):
     ts: str | float
     thread_ts: str | float | None = None
-    type: str | None = None
     subtype: str | None = None
     text: str | None = None
     user: str | None = None
@@ -97,7 +96,7 @@ def sniff_slack(source: Source) -> float:
         return 0
     if _is_day(source) and str(source.path.parent.parent / "channels.json") in source.folder.files:
         return CERTAIN
-    is_listed = source.head.lstrip().startswith("[") or has_keys(source, "messages")
+    is_listed = opening(source) == "[" or has_keys(source, "messages")
     is_slack = has_keys(source, "ts") and re.search(r'"ts"\s*:\s*"?\d{9,10}\.\d', source.head)
     is_message = re.search(r'"type"\s*:\s*"message"', source.head) or _is_day(source)
     return CERTAIN * bool(is_listed and is_slack and is_message)
@@ -155,7 +154,7 @@ def _read_day(source: Source, workspace: _Workspace) -> pl.DataFrame:
             workspace.names.setdefault(message.user, name)
     for message in listed:
         text, ts = _plain(_words(message), workspace.names), _ts(message.ts)
-        if message.subtype not in _SPOKEN or message.type not in ("message", None):
+        if message.subtype not in _SPOKEN:
             source.skip("record of an edit" if message.subtype == "message_changed" else NOTICE, text)
         elif (key := (ts, message.user, text)) in seen:
             source.skip("message listed twice", text)

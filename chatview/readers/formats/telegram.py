@@ -1,18 +1,20 @@
-"""Telegram Desktop's JSON export, of one chat or of a whole account."""
+"""Telegram Desktop's export, of one chat or of a whole account."""
 
+import re
 from collections.abc import Sequence
 
 import msgspec
 import polars as pl
 
 from chatview.readers.exports import NOTICE, Messages, is_within, read_export, set_aside
-from chatview.readers.json_input import Id, entries, has_keys, load_json
+from chatview.readers.formats.telegram_page import is_page, read_page
+from chatview.readers.json_input import Id, entries, has_keys, id_text, load_json, opening
 from chatview.readers.reader import CERTAIN, Reader
 from chatview.readers.source import Source
 
 _MEDIA_FOLDERS = (
     "chats contacts files lists photos profile_pictures round_video_messages stickers stories video_files "
-    "voice_messages"
+    "voice_messages css images js"
 ).split()
 _UNNAMED_CHATS = {"saved_messages": "Saved Messages", "replies": "Replies"}
 
@@ -61,19 +63,21 @@ _MESSAGE = msgspec.json.Decoder(_Message, strict=False)
 
 
 def sniff_telegram(source: Source) -> float:
+    if is_page(source):
+        return CERTAIN
     is_chat = has_keys(source, "messages", "date_unixtime|from_id|actor_id", "date|date_unixtime")
     is_old_chat = has_keys(source, "messages", "name", "type", "id", "date", "from|actor")
     is_account = has_keys(source, "about|list", "personal_information|frequent_contacts|(?:left_)?chats")
     is_account |= has_keys(source, "about", "contacts|sessions|profile_pictures", "list")
-    return CERTAIN * (source.head.lstrip().startswith("{") and (is_chat or is_old_chat or is_account))
+    return CERTAIN * (opening(source) == "{" and (is_chat or is_old_chat or is_account))
 
 
 def read_telegram(sources: Sequence[Source]) -> pl.DataFrame:
-    homes = {source.path.parent for source in sources if source.path.name == "result.json"}
+    homes = {source.path.parent for source in sources if source.path.name in ("result.json", "messages.html")}
     media = {home / name for home in homes for name in _MEDIA_FOLDERS}
     # A folder of the user's own may be called "chats" too; Telegram's holds only chat_001 and so on.
     set_aside(sources, lambda file: is_within(file, media) and file.path.parent.name != "chats")
-    return read_export(_read_file, sources)
+    return read_export(lambda source: (read_page if is_page(source) else _read_file)(source), sources)
 
 
 def _read_file(source: Source) -> pl.DataFrame:
@@ -88,20 +92,20 @@ def _read_chat(source: Source, chat: _Chat, messages: Messages) -> None:
     title = str(chat.name or _UNNAMED_CHATS.get(chat.type or "", "Deleted account"))
     messages.enter_chat(chat.id, title if chat.name or chat.id else None)
     # Ids repeat between chats, so a reply to a missing message must not find one elsewhere.
-    prefix = f"{chat.id or title}/"
+    prefix = f"{id_text(chat.id) or title}/"
     for message in entries(source, chat.messages or (), _MESSAGE):
-        if message.type not in ("message", None):
+        if message.action or message.type in ("service", "unsupported"):
             parts = (message.date, message.actor, message.action or message.type, message.title)
             source.skip(NOTICE, " ".join(filter(None, parts)))
             continue
-        parent, peer = message.reply_to_message_id, message.reply_to_peer_id
-        where = prefix if peer is None else str(peer).lstrip("acehlnrstu") + "/"  # channel12, chat12, user12
+        parent, peer = id_text(message.reply_to_message_id), id_text(message.reply_to_peer_id)
+        where = prefix if peer is None else re.sub("^(?:channel|chat|user)", "", peer) + "/"
         messages.add(
             None if message.sender is None else str(message.sender),
             _words(message),
             message.date_unixtime or message.date,
-            person=str(message.from_id).removeprefix("user") if message.from_id else None,
-            id=f"{prefix}{message.id}",
+            person=message.from_id,
+            id=f"{prefix}{id_text(message.id)}",
             reply_to=None if parent is None else f"{where}{parent}",
         )
 
