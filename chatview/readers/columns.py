@@ -12,6 +12,7 @@ from chatview.readers.errors import ColumnsError
 from chatview.readers.own_table import is_own_table, mail_fields
 from chatview.readers.source import Source
 from chatview.readers.time_columns import read_time_columns
+from chatview.readers.turns import one_spelling
 
 # Model-written. Each field's usual names, best first, in lower case and without spaces or punctuation.
 _USUAL_NAMES = {
@@ -115,6 +116,8 @@ def read_columns(source: Source, cells: pl.DataFrame, lines: pl.Series | None = 
     if is_own:
         fields |= mail_fields(cells)
         cells = cells.drop("subject", "recipients", strict=False)
+    elif "speaker" in fields:
+        fields["speaker"] = one_spelling(source, fields["speaker"])
     extras = {
         EXTRA_PREFIX + column.name: column
         for column in cells

@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from chatview.readers.source import Source
+
 TERMINAL_COLOURS = r"\x1b\[[0-9;]*m"
 # Model-written: words that head a line without naming anyone.
 _LABELS = (
@@ -27,6 +29,26 @@ def join_continuations(source_lines: pl.DataFrame, opens: pl.Series) -> tuple[pl
     turns = lines.filter(opens).join(more, on="turn", how="left", maintain_order="left")
     before = rest.filter(pl.col("turn") == 0, pl.col("raw").str.contains(r"\S"))
     return turns.drop("turn").with_columns(pl.col("more").fill_null("")), before.drop("turn")
+
+
+def one_spelling(source: Source, speakers: pl.Series) -> pl.Series:
+    """Give typed names that differ only in letter case or width their commonest spelling.
+
+    Anything with a digit or a sign is left alone, since it may be an id in which case matters.
+    """
+    uses = speakers.drop_nulls().rename("name").to_frame().group_by("name", maintain_order=True).len()
+    name = pl.col("name").str.normalize("NFKC")
+    plain = name.str.to_lowercase()
+    typed = name.str.contains(r"^[\p{L}\p{M} .'’-]{2,}$") & (
+        (name == plain) | (name == name.str.to_uppercase()) | name.str.contains(r"^\p{Lu}\p{Ll}")
+    )
+    usual = pl.col("name").sort_by("len", descending=True, maintain_order=True).first().over(plain)
+    others = uses.filter(typed).with_columns(usual=usual).filter(pl.col("name") != pl.col("usual"))
+    if not others.height:
+        return speakers
+    examples = ", ".join(f"{other} as {usual}" for other, _, usual in others.head(3).rows())
+    source.notice(f"Names that differ only in letter case are read as one person: {examples}.")
+    return speakers.replace(others["name"], others["usual"])
 
 
 def is_name_like(name: pl.Expr) -> pl.Expr:

@@ -5,8 +5,8 @@ from datetime import datetime
 import pytest
 from icu4py.messageformat import MessageFormat
 
-LOCALES = """en_US en_IN en_CA de_DE fr_CA es_CO pt_PT nl fi is hu bg ru lt lv el tr he ar_EG fa_IR hi bn mr ta si th
-    vi id zh_CN zh_TW ja ko af am uz mk sq my mn""".split()
+LOCALES = """en_US en_IN en_CA de_DE fr_CA es_CO pt_PT nl fi is hu bg ru lt lv el tr he ar_EG fa_IR hi bn
+    mr ta si th vi id zh_CN zh_TW ja ko af am uz mk sq my mn""".split()
 MOMENTS = [
     datetime(2024, 3, 5, 0, 5),
     datetime(2024, 3, 20, 9, 7),

@@ -108,3 +108,9 @@ def test_a_link_can_cross_conversations_unless_ids_repeat(fields):
 
 def test_the_rule_under_a_typed_header_is_no_utterance(fields):
     assert fields("| speaker | text |\n|---|---|\n|Ana|hi|\n", "speaker", "text") == [("Ana", "hi")]
+
+
+def test_typed_names_in_another_case_are_one_person_but_ids_are_not(fields):
+    table = "speaker,text\nAna,a\nANA,b\nAna,c\nana,d\nx1B,e\nx1b,f\naB,g\nAb,h\n"
+    assert fields(table, "speaker") == ["Ana"] * 4 + ["x1B", "x1b", "aB", "Ab"]
+    assert fields("Ana: one\nBen: two\nANA: three\nBen: four\n", "speaker") == ["Ana", "Ben"] * 2

@@ -1,5 +1,6 @@
 """One utterance of the transcript, laid out for a width: a heading, the words, and links under them."""
 
+import re
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF
@@ -15,6 +16,8 @@ from chatview.query.marks import marks_in
 from chatview.query.phrases import addressees, speaker_name, utterance_time
 
 _FOLDED_CHARS, _FOLDED_LINES = 700, 14
+_HARD_WRAP = re.compile(r"(?<=.{55})\n(?=[^\W\d])")
+"""Where a mail program broke a long line. The transcript is narrower, and would break it a second time."""
 _LEFT_PX, _RIGHT_PX, _PADDING_PX, _LINE_PX = 26, 14, 7, 20
 
 
@@ -45,7 +48,8 @@ class Entry:
             caption = "Show own words only" if fold.as_written else "Show quotes and signature"
             self.links[caption] = Fold() if fold.as_written else Fold(1, as_written=True)
         marks = [] if fold.as_written else marks_in(analysis, selection, row, self.shown)
-        words = self.shown + "…" * cut_short or "(no words)"
+        is_mail = "recipients" in dialogue.utterances and not fold.as_written
+        words = (_HARD_WRAP.sub(" ", self.shown) if is_mail else self.shown) + "…" * cut_short or "(no words)"
         self._text = MarkedText(words, marks, selection.entities, self._inner_px)
         self._envelope = addressees(dialogue, row)
         self._text_top = _PADDING_PX + _LINE_PX * (1 + bool(self._envelope))

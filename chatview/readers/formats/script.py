@@ -6,7 +6,7 @@ from chatview.readers.dates import NUMERIC_DATE
 from chatview.readers.reader import GENERIC, Reader
 from chatview.readers.source import Source
 from chatview.readers.times import DAY_MS, MARKS, elapsed, past_midnights, read_stamps, read_times_of_day
-from chatview.readers.turns import is_name_like, join_continuations, uncoloured
+from chatview.readers.turns import is_name_like, join_continuations, one_spelling, uncoloured
 
 _TIME = r"[0-9]{1,3}:[0-9]{2}(?::[0-9]{2})?(?:[.,][0-9]+)?(?:\s?[AaPp][Mm]\b)?"
 _STAMP = rf"(?:{NUMERIC_DATE}[ T,]+)?{_TIME}Z?"
@@ -57,7 +57,9 @@ def script_turns(source: Source, lines: pl.DataFrame) -> pl.DataFrame:
     turns, before = join_continuations(lines, lines["opens"])
     source.report_skipped(before, "line before the first turn")
     text = (pl.col("text") + pl.col("more")).str.replace_all(f"[{MARKS}]", "").str.strip_chars()
-    return turns.select("line", pl.col("speaker").str.strip_chars(), text, **_times(source, turns))
+    return turns.select(
+        "line", one_spelling(source, turns["speaker"].str.strip_chars()), text, **_times(source, turns)
+    )
 
 
 def _times(source: Source, turns: pl.DataFrame) -> dict[str, pl.Expr]:
