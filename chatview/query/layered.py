@@ -69,6 +69,8 @@ class Layered:
         if "sentiment" in columns:
             columns |= {f"_is_{mood}": columns["sentiment"] == mood for mood in ("positive", "negative")}
             columns["_has_mood"] = columns["sentiment"].is_not_null()
+        if {"words", "_strong"} <= set(columns):
+            columns["_styled_words"] = columns["words"].set(columns["_strong"].is_null(), None)
         return columns
 
     def members(self, kind: PickKind) -> tuple[Ints, Ints]:

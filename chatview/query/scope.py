@@ -12,6 +12,8 @@ from chatview.query.index import GroupIndex
 from chatview.query.layered import Layered
 from chatview.query.search import search_hits
 
+_STYLES = ("strong", "weak", "cooperative", "conflict")
+
 
 class Scope:
     def __init__(self, layered: Layered, picks: Selection) -> None:
@@ -80,6 +82,15 @@ class Tally:
 
     def mood(self) -> Floats:
         return mood(self.sum("_positive"), self.sum("_negative"), self.sum("_has_mood"))
+
+    def evidence(self) -> Floats:
+        """Return how much the mood rests on."""
+        return self.sum("_positive") + self.sum("_negative")
+
+    def style_rates(self) -> dict[str, Floats]:
+        """Return the share of strong, weak, cooperative and conflict words, among words that were checked."""
+        words = self.sum("_styled_words")
+        return {style: self.sum(f"_{style}") / np.where(words > 0, words, np.nan) for style in _STYLES}
 
     def samples(self) -> Ints:
         """Return the middle utterance of each bin that has any, in the order of `counts.nonzero()`."""

@@ -15,8 +15,6 @@ from chatview.query.listing import as_times, listing, named
 from chatview.query.scope import Tally
 from chatview.text.tokens import Kind, tokens_of, word_counts
 
-STYLES = ("strong", "weak", "cooperative", "conflict")
-
 
 def _present(analysis: Analysis, selection: Selection, kind: PickKind) -> tuple[Ints, Tally]:
     """Return the groups that the selection holds, largest first, and their figures."""
@@ -40,18 +38,16 @@ def _utterances(analysis: Analysis, selection: Selection) -> pl.DataFrame:
 
 def _speakers(analysis: Analysis, selection: Selection) -> pl.DataFrame:
     speakers, tally = _present(analysis, selection, "speakers")
-    words = tally.sum("words")
-    some_words = np.where(words > 0, words, np.nan)
     return pl.DataFrame(
         {
             "speaker": pl.Series([*analysis.dialogue.speakers, None], dtype=pl.String).gather(speakers),
             "utterances": tally.counts,
-            "words": _count(words),
+            "words": _count(tally.sum("words")),
             "questions": _count(tally.sum("question")),
             "answers": _count(tally.sum("answer")),
             "unsolicited": _count(tally.sum("_unsolicited")),
             "sentiment_score": _figure(tally.mood()),
-            **{style: _figure(tally.sum(f"_{style}") / some_words) for style in STYLES},
+            **{style: _figure(rate) for style, rate in tally.style_rates().items()},
         }
     )
 

@@ -13,7 +13,7 @@ from chatview.gui import theme
 from chatview.gui.controls import chooser
 from chatview.gui.lanes.lane_view import LaneView
 from chatview.gui.lanes.scale import MARGIN_PX
-from chatview.gui.painting import SURE_EVIDENCE, mood_pill, rounded, text
+from chatview.gui.painting import LITTLE_EVIDENCE, mood_pill, rounded, text
 from chatview.gui.theme import colour, font
 from chatview.model.arrays import Floats, Ints
 from chatview.model.selection import PickKind, Selection
@@ -40,14 +40,14 @@ class Row:
     name: str
     count: int
     mood: float
-    sure: bool
+    evidence: float
     picked: bool
 
     @property
     def mood_words(self) -> str:
         if math.isnan(self.mood):
-            return ""
-        return f"Mood {signed(self.mood)}" + ("" if self.sure else ", on little evidence")
+            return "Mood not analysed" * bool(self.count)
+        return f"Mood {signed(self.mood)}" + ", on little evidence" * (self.evidence < LITTLE_EVIDENCE)
 
 
 class RowsView(LaneView):
@@ -125,13 +125,16 @@ class RowsView(LaneView):
         groups = largest(self._weights(), listed, len(listed) if last is None else last)[first:]
         names, picked = self.workspace.analysis.names(self.kind), self.workspace.selection.picked(self.kind)
         totals = self.totals(groups)
-        sure = totals.sum("_positive") + totals.sum("_negative") >= SURE_EVIDENCE
         figures = zip(
-            groups.tolist(), totals.counts.tolist(), totals.mood().tolist(), sure.tolist(), strict=True
+            groups.tolist(),
+            totals.counts.tolist(),
+            totals.mood().tolist(),
+            totals.evidence().tolist(),
+            strict=True,
         )
         return [
-            Row(group, names[group], count, mood, firm, group in picked)
-            for group, count, mood, firm in figures
+            Row(group, names[group], count, mood, evidence, group in picked)
+            for group, count, mood, evidence in figures
         ]
 
     def top_of(self, place: int) -> int:
@@ -172,7 +175,7 @@ class RowsView(LaneView):
         text(painter, area, row.name, ink, font(bold=row.picked))
 
     def draw_mood(self, painter: QPainter, row: Row, area: QRectF) -> None:
-        mood_pill(painter, area.right(), area.center().y(), row.mood, sure=row.sure)
+        mood_pill(painter, area.right(), area.center().y(), row.mood, row.evidence)
 
     def utterance_at(self, point: QPointF) -> int | None:
         row, scale = self._row(self._place_at(point.y())), self.scale

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from chatview.gui import theme
-from chatview.gui.controls import chooser, tip
+from chatview.gui.controls import ElidedLabel, chooser, tip
 from chatview.gui.lanes.panel import Panel
 from chatview.gui.lanes.rows import Order, Row, RowsView
 from chatview.gui.painting import DIMMED, RIGHT, rectangles, text
@@ -96,9 +96,10 @@ class EntitiesPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         self.body = EntityRows(workspace)
         self._filters: dict[str, pl.Expr] = {}
+        self.note = ElidedLabel(role="note")
         self.types = chooser("Types of entity", {}, self._filter)
         self.order = self.body.order_chooser({"by mentions": Order.COUNT, "by name": Order.NAME})
-        super().__init__("entities", "Entities", self.body, self.types, self.order)
+        super().__init__("entities", "Entities", self.body, self.note, self.types, self.order)
         workspace.listen(self._on_change)
         self._on_change(Change.ANALYSIS)
 
@@ -107,7 +108,9 @@ class EntitiesPanel(Panel):
             return
         for control in (self.types, self.order):
             control.setVisible(self.body.ready())
-        if self.body.ready():
+        mentions = self.body.workspace.analysis.mentions
+        self.note.setText(mentions.note if mentions else "")
+        if mentions:
             chosen, kind = self.types.currentText(), pl.col("type").cast(pl.String)
             outside = pl.col("speaker").is_null()
             self._filters = {

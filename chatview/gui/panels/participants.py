@@ -12,12 +12,17 @@ from chatview.gui.painting import DIMMED, PILL_WIDTH_PX, RIGHT, rectangles, roun
 from chatview.gui.theme import Size, colour, font
 from chatview.model.arrays import Floats, Ints
 from chatview.query.phrases import counted, percent
-from chatview.query.tables import STYLES
 from chatview.state.workspace import Change, Workspace
 
 _BIN_PX = 3
 _TICK_PX = 16
 _SHARE_PX = 38
+_FIGURES = {
+    "words": "word",
+    "question": "question",
+    "answer": "answer",
+    "_unsolicited": "unsolicited statement",
+}
 _FEW = 4
 """Up to this many utterances in a bin, ticks are all one height."""
 
@@ -78,18 +83,11 @@ class SpeakerRows(RowsView):
         known = {name: totals.sum(name)[0] for name in self.workspace.analysis.columns if name in _FIGURES}
         lines = [f"{counted(row.count, 'utterance')}, {percent(row.count, self.counts().sum())} of the talk"]
         lines += [counted(int(known[name]), noun) for name, noun in _FIGURES.items() if name in known]
-        if words := known.get("words"):
-            rates = (f"{100 * totals.sum('_' + style)[0] / words:.1f} {style}" for style in STYLES)
-            lines.append(f"In 100 words: {', '.join(rates)}")
+        rates = [
+            f"{100 * rate[0]:.1f} {style}" for style, rate in totals.style_rates().items() if rate[0] >= 0
+        ]
+        lines += [f"In 100 words: {', '.join(rates)}"] * bool(rates)
         return tip(row.name, *lines, row.mood_words)
-
-
-_FIGURES = {
-    "words": "word",
-    "question": "question",
-    "answer": "answer",
-    "_unsolicited": "unsolicited statement",
-}
 
 
 class ParticipantsPanel(Panel):

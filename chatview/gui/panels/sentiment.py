@@ -10,12 +10,15 @@ from chatview.gui.lanes.lane_view import LaneView
 from chatview.gui.lanes.panel import Panel
 from chatview.gui.lanes.scale import MARGIN_PX
 from chatview.gui.painting import DIMMED, RIGHT, rectangles, text
-from chatview.gui.theme import colour
+from chatview.gui.theme import Size, colour, font
 from chatview.model.axis import Interval
 from chatview.query.lanes import EVERYONE, lanes, nearest_utterance
 from chatview.query.phrases import counted, percent
 from chatview.state.workspace import Change, Workspace
 
+_NOT_ANALYSED = (
+    "Not analysed: no English words here. For another language, load a lexicon in Analysis › Settings."
+)
 _BIN_PX = 9
 _MOODS = ("positive", "negative")
 
@@ -40,9 +43,7 @@ class MoodLanes(LaneView):
         figures = self.figures()
         if not figures["all"]:
             return "Nothing is selected here."
-        return (
-            "" if figures["analysed"] else "Not analysed: there are no words here that the method can read."
-        )
+        return "" if figures["analysed"] else _NOT_ANALYSED
 
     def draw_content(self, painter: QPainter) -> None:
         colours, scale, figures = theme.current(), self.scale, self.figures()
@@ -62,6 +63,16 @@ class MoodLanes(LaneView):
                 used = heights > 0
                 tops = middle - heights[used] if up else middle + 1
                 rectangles(painter, colour(hue, opacity), lefts[used], tops, width, heights[used])
+        if figures["analysed"] < 0.95 * figures["all"] and self.height() >= 80:
+            reach = f"of the {percent(figures['analysed'], figures['all'])} analysed"
+            text(
+                painter,
+                QRectF(MARGIN_PX, middle - 9, scale.left - 2 * MARGIN_PX, 18),
+                reach,
+                colours.muted,
+                font(Size.SMALL),
+                RIGHT,
+            )
         rectangles(painter, colour(colours.faint), [scale.left], middle, scale.width, 1)
 
     def utterance_at(self, point: QPointF) -> int | None:
