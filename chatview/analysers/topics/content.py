@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from chatview.analysers.topics.term_languages import TermLanguages
 from chatview.analysers.topics.vectors import Sparse
 from chatview.model.arrays import Bools, Floats, Ints
 from chatview.model.dialogue import Dialogue
-from chatview.text.stems import stems
-from chatview.text.stop_words import languages_present, stop_terms
+from chatview.text.stop_words import fillers_among
 from chatview.text.tokens import Kind, Tokens, tokenise, tokens_of
 
 _DETERMINERS = ["the", "a", "an", "my", "your", "our", "their", "his", "its", "any", "some", "of", "about"]
@@ -18,7 +18,8 @@ _PLACEHOLDER = (
     r"(?i)^\W*(?:\w+ omitted|(?:this message was|you) deleted(?: this message)?|missed \w+ call"
     r"|\[(?:photo|video|sticker|file|deleted|removed)\]?)\W*$"
 )
-_WORD_SHAPE = r"^[^\d_].{1,29}$"
+_GREETINGS = ["hi", "hey", "hello", "dear", "thanks", "thx", "ty", "hallo", "danke", "hola", "يا"]
+_WORD_SHAPE = r"^(?:[^\d_].{1,29}|\p{Han})$"
 _SHORT_AND_SMALL = r"^[A-Za-z][a-z0-9_]$"
 """Two Latin letters are mostly a word broken off, unless they are capitals, as in TV."""
 
@@ -36,22 +37,30 @@ class Content:
     """How each form is usually written inside a sentence."""
     noun_share: Floats
     """The share of each stem's uses that follow an English determiner."""
+    called_share: Floats
+    """The share of each stem's uses that hail or greet somebody."""
+    tokens: Ints
+    """Where each use of a content word is in `Tokens.ids`."""
+    form: Ints
+    """The form of each of those uses."""
 
 
 def content_of(dialogue: Dialogue, rows: Ints) -> Content:
     from scipy.sparse import csr_array
 
     tokens = dialogue.derived(tokens_of)
-    languages = languages_present(tokens)
+    languages = TermLanguages(dialogue)
     spelling = _spellings(tokens)
-    wanted = (tokens.term_kinds == Kind.WORD) & ~stop_terms(tokens, languages) & ~_names(dialogue, tokens)
+    calls = _calls(tokens)
+    wanted = (tokens.term_kinds == Kind.WORD) & ~languages.stop_words() & ~fillers_among(tokens.terms)
+    wanted &= ~_names(dialogue, tokens, calls)
     wanted &= (spelling.str.contains(_WORD_SHAPE) & ~spelling.str.contains(_SHORT_AND_SMALL)).to_numpy()
     placeholder = dialogue.text.str.contains(_PLACEHOLDER).to_numpy()
     kept = np.flatnonzero(wanted[tokens.term_ids] & ~_in_address(tokens) & ~placeholder[tokens.utterance])
 
     terms = np.flatnonzero(wanted)
     form = (np.cumsum(wanted, dtype=np.int32) - 1)[tokens.term_ids[kept]]
-    stemmed = stems(spelling.gather(terms).str.to_lowercase(), languages[0])
+    stemmed = languages.stems(terms, spelling.gather(terms).str.to_lowercase())
     stem_of = stemmed.rank("dense").cast(pl.Int32).to_numpy() - 1
     stem, stem_count = stem_of[form], stemmed.n_unique()
 
@@ -62,9 +71,16 @@ def content_of(dialogue: Dialogue, rows: Ints) -> Content:
         return used.astype(np.float32)
 
     nouns = np.bincount(stem[_after(tokens, _DETERMINERS)[kept]], minlength=stem_count)
-    noun_share = nouns / (np.bincount(stem, minlength=stem_count) + 1)
+    uses = np.bincount(stem, minlength=stem_count) + 1
     return Content(
-        presence(stem, stem_count), presence(form, len(terms)), stem_of, spelling.gather(terms), noun_share
+        counts=presence(stem, stem_count),
+        forms=presence(form, len(terms)),
+        stem_of=stem_of,
+        spelling=spelling.gather(terms),
+        noun_share=nouns / uses,
+        called_share=np.bincount(stem_of, calls[terms], stem_count) / uses,
+        tokens=kept,
+        form=form,
     )
 
 
@@ -96,21 +112,29 @@ def _spellings(tokens: Tokens) -> pl.Series:
     return best.select(pl.when(letters).then(written.str.replace_all("_", "")).otherwise(written)).to_series()
 
 
-def _names(dialogue: Dialogue, tokens: Tokens) -> Bools:
-    """Return the terms that name a participant, or that mostly hail somebody, as in `sam: try this`.
+def _calls(tokens: Tokens) -> Ints:
+    """Return how often each term hails somebody: `sam: try this`, `thanks sam!`, `!help | sam`, `@sam`."""
+    term_ids, first = tokens.term_ids, _first_tokens(tokens)
+    openers = tokens.offsets[:-1][np.diff(tokens.offsets) > 1]
+    hailed = openers[tokens.terms_among([":", ","])[term_ids[openers + 1]]]
+    greeted = np.flatnonzero(_after(tokens, [*_GREETINGS, "|"]))
+    following = (greeted + 1) % max(len(first), 1)
+    greeted = greeted[first[following] | (tokens.term_kinds[term_ids[following]] != Kind.WORD)]
+    calls = np.bincount(term_ids[np.concatenate([hailed, greeted])], minlength=len(tokens.terms))
+    handles = tokens.terms.filter(tokens.terms.str.starts_with("@")).str.slice(1)
+    return calls + tokens.terms_among(handles.to_list())
+
+
+def _names(dialogue: Dialogue, tokens: Tokens, calls: Ints) -> Bools:
+    """Return the terms that name a participant, or that mostly hail somebody.
 
     A nickname that is also an everyday noun (`the printer`) stays a word.
     """
-
-    def uses(chosen: Bools | Ints | slice) -> Ints:
-        return np.bincount(tokens.term_ids[chosen], minlength=len(tokens.terms))
-
     parts = tokenise(pl.Series(dialogue.written_names, dtype=pl.String)).terms
     named = tokens.terms_among({*parts, *parts.str.strip_chars("_-0123456789")})
-    openers = tokens.offsets[:-1][np.diff(tokens.offsets) > 1]
-    hailed = uses(openers[tokens.terms_among([":", ","])[tokens.term_ids[openers + 1]]])
-    total = uses(slice(None))
-    return (named & (uses(_after(tokens, _ARTICLES)) <= 0.2 * total)) | (hailed > 0.5 * total)
+    total = np.bincount(tokens.term_ids, minlength=len(tokens.terms))
+    as_noun = np.bincount(tokens.term_ids[_after(tokens, _ARTICLES)], minlength=len(tokens.terms))
+    return (named & (as_noun <= 0.2 * total)) | (calls > 0.5 * total)
 
 
 def _in_address(tokens: Tokens) -> Bools:

@@ -1,0 +1,64 @@
+"""Works out whose stop words and whose stemmer apply to each term, from the utterances that use it."""
+
+import numpy as np
+import polars as pl
+
+from chatview.model.arrays import Bools, Ints, ranges
+from chatview.model.dialogue import Dialogue
+from chatview.text.language import languages_of
+from chatview.text.stems import stems
+from chatview.text.stop_words import stop_words_among
+from chatview.text.tokens import tokens_of
+
+_FAIR_SHARE = 0.05
+_BY_SCRIPT = {"ar": r"\p{Arabic}", "zh": r"\p{Han}", "ru": r"\p{Cyrillic}"}
+"""Lists that cannot harm another script's words, and so need no utterance to vouch for them."""
+_OTHER_ARABIC_SCRIPT = {"fa", "ur", "ps", "ug", "ku"}
+
+
+class TermLanguages:
+    def __init__(self, dialogue: Dialogue) -> None:
+        tokens = dialogue.derived(tokens_of)
+        self._terms = tokens.terms
+        spoken = pl.DataFrame({"code": dialogue.derived(languages_of).language.cast(pl.String)})
+        groups = spoken.with_row_index().drop_nulls().group_by("code").agg("index", size=pl.len())
+        groups = groups.sort("size", "code", descending=[True, False])
+        self._codes: list[str] = groups["code"].to_list() or ["en"]
+        self._common = groups.filter(pl.col("size") >= _FAIR_SHARE * pl.sum("size"))["code"].to_list()
+        self._home = np.zeros(len(tokens.terms), np.int16)
+        """For each term, the place in `_codes` of the language that uses it most."""
+        most = np.zeros(len(tokens.terms), np.int64)
+        lengths = np.diff(tokens.offsets)
+        for number, rows in enumerate(groups["index"] if len(groups) > 1 else ()):
+            used = tokens.term_ids[ranges(tokens.offsets[rows.to_numpy()], lengths[rows.to_numpy()])]
+            uses = np.bincount(used, minlength=len(most))
+            self._home[uses > most] = number
+            most = np.maximum(most, uses)
+
+    def stop_words(self) -> Bools:
+        """Return the stop words of the common languages, and those of a rare one that mostly it uses.
+
+        English ones always count, since they stray into any chat.
+        """
+        stop = np.zeros(len(self._terms), bool)
+        scripts = [code for code, script in _BY_SCRIPT.items() if self._terms.str.contains(script).any()]
+        for code in {"en", *self._common, *scripts}:
+            stop |= stop_words_among(self._terms, code)
+        for number, code in enumerate(self._codes):
+            if code not in self._common:
+                own = np.flatnonzero(self._home == number)
+                stop[own] |= stop_words_among(self._terms.gather(own), code)
+        return stop
+
+    def stems(self, terms: Ints, words: pl.Series) -> pl.Series:
+        """Stem these terms, given as lower-case words, each in its own language."""
+        common = np.isin(self._codes, self._common)
+        home = np.where(common[self._home[terms]], self._home[terms], 0)
+        codes = [*self._codes, "ar"]
+        if self._codes[0] not in _OTHER_ARABIC_SCRIPT:
+            home[words.str.contains(_BY_SCRIPT["ar"]).to_numpy()] = len(self._codes)
+        stemmed = words.clone()
+        for number in np.unique(home):
+            own = np.flatnonzero(home == number)
+            stemmed.scatter(own, stems(words.gather(own), codes[number]))
+        return stemmed
