@@ -1,0 +1,3 @@
+from chatview.analysers.language.analyser import Language
+
+__all__ = ["Language"]

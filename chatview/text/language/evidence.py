@@ -1,0 +1,141 @@
+"""What each distinct term says about its language, from py3langid's model and lists of frequent words."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import polars as pl
+
+from chatview.data_files import data_path
+from chatview.model.arrays import Bools, Floats, Ints, offsets_of
+from chatview.text.language.scripts import ENGLISH, LANGUAGES, LATIN, OTHER, WRITTEN_IN
+
+STEP = 1 / 16
+"""The unit in which costs are stored, in nats."""
+_FOREIGN = 3.5
+"""The most that one word can cost a language, because any language may quote a name or a term."""
+_UNLISTED = 1.0
+_NOT_ENGLISH = 2.0
+_ROMANISED = 2.0
+"""What an unlisted Latin word costs Arabic and Hindi, which the model knows only in their own scripts."""
+_TEMPERATURE = 1.6
+_BATCH_TERMS = 20_000
+_LONGEST = 24
+_VARIETIES = {"arz": "ar", "ary": "ar", "yue": "zh", "wuu": "zh", "nn": "no", "bs": "hr"}
+_NOISE = r"^(?:[abm]?u?(?:h+[aei]+){2,}h*|l(?:o+l)+z?|[aeou]*[hm]+|[a-z])$|\d"
+_ARABIZI = r"^(?:[a-z]*[aeiouy][a-z]*[2357]{1,2}[aeiouy][a-z]*|[a-z]{0,2}[2357][aeiou][a-z]+|[a-z]+[aeiou][37][a-z]*)$"
+"""Digits that stand for Arabic letters."""
+
+
+@dataclass(frozen=True)
+class _Model:
+    """py3langid's automaton over bytes, and the log probability of each feature in each of LANGUAGES."""
+
+    moves: Ints
+    row_of_state: Ints
+    feature_of_state: Ints
+    weights: Floats
+
+
+@cache
+def _model() -> _Model:
+    from py3langid.langid import MODEL_DIR, MODEL_FILE
+    from py3langid.modelio import load_model
+
+    weights, _, classes, moves, rows, features = load_model(MODEL_DIR / MODEL_FILE)
+    return _Model(
+        np.asarray(moves), np.asarray(rows, np.int32) * 256, np.asarray(features), _merged(weights, classes)
+    )
+
+
+def _merged(weights: Floats, classes: list[str]) -> Floats:
+    """Give each language one column, which takes the best of its varieties."""
+    merged = np.full((len(LANGUAGES), len(weights)), -20, np.float32)
+    for column, name in zip(np.ascontiguousarray(weights.T), classes, strict=True):
+        if (code := _VARIETIES.get(name, name)) in LANGUAGES:
+            row = merged[LANGUAGES.index(code)]
+            np.maximum(row, column, out=row)
+    return np.ascontiguousarray(merged.T)
+
+
+@cache
+def _word_lists() -> dict[str, list[str]]:
+    lists: dict[str, list[str]] = {}
+    for line in data_path("resources", "language", "words.txt").read_text(encoding="utf-8").splitlines():
+        code, *words = line.split()
+        if code != "#":
+            lists.setdefault(code, []).extend(words)
+    return lists
+
+
+@dataclass(frozen=True)
+class Listed:
+    """What is known of each term without the model."""
+
+    by_language: dict[int, Bools]
+    telling: Bools
+    """Words, less the fillers, laughter and codes that all languages share."""
+
+    @property
+    def foreign(self) -> Bools:
+        """Frequent in some language, but not in English."""
+        anywhere: Bools = np.logical_or.reduce(list(self.by_language.values()))
+        return anywhere & ~self.by_language[ENGLISH]
+
+
+def look_up(terms: pl.Series, scripts: Ints, names: Bools) -> Listed:
+    """Find the listed terms. Names tell nothing unless they are listed words too."""
+    lists = {code: terms.is_in(words).to_numpy() for code, words in _word_lists().items()}
+    shared = lists.pop("any")
+    lists["ar"] = lists["ar"] | terms.str.contains(_ARABIZI).to_numpy()
+    listed = np.logical_or.reduce(list(lists.values()))
+    noise = names | terms.str.contains(_NOISE).to_numpy()
+    telling = (scripts < OTHER) & ~shared & (listed | ~noise)
+    return Listed({LANGUAGES.index(code): found for code, found in lists.items()}, telling)
+
+
+def term_costs(terms: pl.Series, scripts: Ints, listed: Listed) -> Ints:
+    """Return, in STEPs, how much worse each language explains each term than the best one does."""
+    costs = np.zeros((len(terms), len(LANGUAGES)), np.uint8)
+    telling = np.flatnonzero(listed.telling)
+    for first in range(0, len(telling), _BATCH_TERMS):
+        batch = telling[first : first + _BATCH_TERMS]
+        cost = _model_costs(terms.gather(batch), WRITTEN_IN[scripts[batch]])
+        latin = scripts[batch] == LATIN
+        for code in ("ar", "hi"):
+            cost[latin, LANGUAGES.index(code)] = _ROMANISED
+        member = np.zeros(cost.shape, bool)
+        for language, found in listed.by_language.items():
+            member[:, language] = found[batch]
+        rows = np.flatnonzero(member.any(axis=1))
+        cost[rows] += np.where(member[rows, ENGLISH], _NOT_ENGLISH, _UNLISTED)[:, None]
+        cost[rows, ENGLISH] = _FOREIGN
+        cost[member] = 0
+        costs[batch] = np.minimum(cost, _FOREIGN) / STEP
+    return costs
+
+
+def _model_costs(terms: pl.Series, possible: Bools) -> Floats:
+    """Walk the automaton over all terms at once, a byte at a time."""
+    from scipy.sparse import csr_array
+
+    model = _model()
+    padded = " " + terms.str.normalize("NFC").str.head(_LONGEST) + " "
+    lengths = padded.str.len_bytes().cast(pl.Int32).to_numpy()
+    offsets = offsets_of(lengths)
+    text = np.frombuffer(padded.str.join("").item().encode(), np.uint8)
+    states = np.zeros(len(text), np.int32)
+    for step in range(lengths.max()):
+        at = offsets[:-1][lengths > step] + step
+        states[at] = model.moves[model.row_of_state[states[at - 1] if step else 0] + text[at]]
+    features = model.feature_of_state[states]
+    hit = features >= 0
+    uses = csr_array(
+        (np.ones(hit.sum(), np.float32), features[hit], offsets_of(hit)[offsets]),
+        (len(terms), len(model.weights)),
+    )
+    scores = np.where(possible, uses @ model.weights, -np.inf)
+    # Overlapping n-grams repeat one another, so naive Bayes grows too sure with length.
+    temperature = _TEMPERATURE * np.sqrt(lengths, dtype=np.float32)
+    costs: Floats = (scores.max(axis=1, keepdims=True) - scores) / temperature[:, None]
+    return costs
