@@ -35,7 +35,7 @@ class Languages:
 
 
 def languages_of(dialogue: Dialogue) -> Languages:
-    """Tell each utterance's language. Call it as `dialogue.derived(languages_of)`, which does so only once."""
+    """Tell each utterance's language. Call it as `dialogue.derived(languages_of)`, which does so once."""
     tokens = dialogue.derived(tokens_of)
     of_term = term_scripts(tokens)
     scripts = utterance_scripts(tokens, of_term)

@@ -100,7 +100,7 @@ def choose_languages(dialogue: Dialogue, evidence: Evidence) -> Ints:
             prior = pairs.shares(rows, (habit + conversations.shares(rows, habit, 2)) / 2, 0.5)
             choice[rows] = (scores + trust[rows, None] * np.log(prior + _SWITCH * base)).argmax(axis=1)
         weight = full
-    return languages[choice]
+    return languages.take(choice)
 
 
 def _read_alone(evidence: Evidence) -> tuple[Ints, Ints]:

@@ -23,7 +23,7 @@ _BATCH_TERMS = 20_000
 _LONGEST = 24
 _VARIETIES = {"arz": "ar", "ary": "ar", "yue": "zh", "wuu": "zh", "nn": "no", "bs": "hr"}
 _NOISE = r"^(?:[abm]?u?(?:h+[aei]+){2,}h*|l(?:o+l)+z?|[aeou]*[hm]+|[a-z])$|\d"
-_ARABIZI = r"^(?:[a-z]*[aeiouy][a-z]*[2357]{1,2}[aeiouy][a-z]*|[a-z]{0,2}[2357][aeiou][a-z]+|[a-z]+[aeiou][37][a-z]*)$"
+_ARABIZI = r"^(?:(?:[a-z]*[aeiouy][a-z]*|[a-z]{0,2})[2357]{1,2}[aeiouy][a-z]+|[a-z]+[aeiou][37][a-z]*)$"
 """Digits that stand for Arabic letters."""
 
 
@@ -131,7 +131,7 @@ def _model_costs(terms: pl.Series, possible: Bools) -> Floats:
     features = model.feature_of_state[states]
     hit = features >= 0
     uses = csr_array(
-        (np.ones(hit.sum(), np.float32), features[hit], offsets_of(hit)[offsets]),
+        (np.ones(hit.sum(), np.float32), features[hit], offsets_of(hit.view(np.int8))[offsets]),
         (len(terms), len(model.weights)),
     )
     scores = np.where(possible, uses @ model.weights, -np.inf)

@@ -7,8 +7,8 @@ from chatview.model.arrays import Bools, Ints
 from chatview.text.tokens import Kind, Tokens
 
 _WRITING = {
-    "Latn": "en de nl fr es pt it af az br ca cs cy da eo et eu fi fy ga gd gl ha hr ht hu id ig is ku la lb lt "
-    "lv mg ms mt no om pl ro rw sk sl sn so sq sv sw tk tl tr uz vi xh yo zu",
+    "Latn": "en de nl fr es pt it af az br ca cs cy da eo et eu fi fy ga gd gl ha hr ht hu id ig is ku "
+    "la lb lt lv mg ms mt no om pl ro rw sk sl sn so sq sv sw tk tl tr uz vi xh yo zu",
     "Cyrl": "ru uk bg be sr mk kk ky mn tg tt",
     "Arab": "ar fa ur ps ug",
     "Deva": "hi mr ne",
