@@ -25,10 +25,12 @@ def analyse(make_dialogue):
         "Τι κάνεις;",
         "um so do do you agree",
         "ben: how does it work",
+        "how do i mount this",
     ],
 )
-def test_questions(analyse, text):
-    assert analyse(text)["question"].item()
+@pytest.mark.parametrize("method", ["model", "rule"])
+def test_questions(analyse, text, method):
+    assert analyse(text, method=method)["question"].item()
 
 
 @pytest.mark.parametrize(
@@ -38,13 +40,34 @@ def test_questions(analyse, text):
         "what we need is time",
         "do it now",
         "How lovely!",
-        "which is why",
+        "which is why we left",
         "a; b",
         "",
     ],
 )
-def test_statements(analyse, text):
-    assert not analyse(text, "is it")["question"][0]
+@pytest.mark.parametrize("method", ["model", "rule"])
+def test_statements(analyse, text, method):
+    assert not analyse(text, "is it", method=method)["question"][0]
+
+
+def test_the_model_finds_a_question_that_opens_as_a_statement(make_dialogue):
+    dialogue = make_dialogue([(0, "Ana", "that's the blue one isn't it"), (1, "Ben", "yes it is")])
+    found = [Participation(method).analyse(dialogue, lambda _: None).columns for method in ("model", "rule")]
+    assert [columns["question"].to_list() for columns in found] == [[True, False], [False, False]]
+
+
+def test_a_chat_with_question_marks_keeps_only_clear_questions_without_one(analyse):
+    columns = analyse(
+        "Did it boot?", "how do i mount this", "now the interface looks right", "Do you know it."
+    )
+    assert columns["question"].to_list() == [True, True, False, False]
+
+
+def test_other_languages_keep_only_what_needs_no_english(analyse):
+    columns = analyse("Ты уже видел этот план?", "Я его ещё не видел.", "а когда будет готово")
+    assert columns["question"].to_list() == [True, False, None]
+    assert columns["words"].to_list() == [5, 5, 4]
+    assert columns.select(CATEGORIES).null_count().row(0) == (3, 3, 3, 3)
 
 
 def test_words_and_categories(analyse):

@@ -11,6 +11,7 @@ from chatview.analysers.participation.questions import find_questions
 from chatview.model.analyser import Progress, setting
 from chatview.model.dialogue import Dialogue
 from chatview.model.layers import UtteranceLayer
+from chatview.text.language import languages_of
 from chatview.text.lexicons import Lexicon, read_inquirer, shipped_list
 from chatview.text.tokens import tokens_of, word_counts
 
@@ -25,9 +26,14 @@ class Participation:
     """
 
     name: ClassVar[str] = "participation"
-    version: ClassVar[int] = 1
-    needs: ClassVar = (tokens_of,)
+    version: ClassVar[int] = 2
+    needs: ClassVar = (tokens_of, languages_of)
 
+    method: str = setting(
+        "model",
+        "How to find English questions with no mark: a model trained on meetings, or their opening words.",
+        choices=("model", "rule"),
+    )
     lexicon: str = setting(
         "", "A General Inquirer CSV, whose Strong, Weak, PowCoop and PowCon replace our lists.", file=True
     )
@@ -35,12 +41,18 @@ class Participation:
     def analyse(self, dialogue: Dialogue, progress: Progress) -> UtteranceLayer:
         lexicons = self._lexicons()
         tokens = dialogue.derived(tokens_of)
-        columns = {"words": word_counts(dialogue), "question": find_questions(tokens)}
+        words = word_counts(dialogue)
+        columns = {"words": pl.Series(words), "question": find_questions(dialogue, self.method)}
+        unread = (
+            np.empty(0, np.int64) if self.lexicon else np.flatnonzero(~dialogue.derived(languages_of).english)
+        )
         for done, (category, lexicon) in enumerate(zip(_INQUIRER_COLUMNS, lexicons, strict=True), 1):
-            rows = tokens.utterance[lexicon.find(tokens)[0].first]
-            columns[f"_{category}"] = np.bincount(rows, minlength=len(dialogue)).astype(np.int32)
+            counts = np.bincount(tokens.utterance[lexicon.find(tokens)[0].first], minlength=len(dialogue))
+            columns[f"_{category}"] = pl.Series(counts, dtype=pl.Int32).scatter(unread, None)
             progress(done / len(lexicons))
-        return UtteranceLayer(pl.DataFrame(columns))
+        skipped, worded = np.count_nonzero(words[unread]), np.count_nonzero(words)
+        note = f"Wording of English only; {100 * (worded - skipped) // worded}% analysed" if skipped else ""
+        return UtteranceLayer(pl.DataFrame(columns), note=note)
 
     def _lexicons(self) -> list[Lexicon]:
         if self.lexicon:

@@ -1,65 +1,53 @@
-"""Tells questions from other utterances: by their mark in any language, else by their English opening."""
+"""Tells questions from other utterances: by punctuation in any language, else by their English words."""
 
 import numpy as np
+import polars as pl
 
-from chatview.model.arrays import Bools, Ints
+from chatview.analysers.participation.model import MODEL_PATH, question_odds
+from chatview.analysers.participation.rule import openings, opens_as_question
+from chatview.model.arrays import Bools, Floats
+from chatview.model.dialogue import Dialogue
+from chatview.text.language import languages_of
 from chatview.text.matching import beside
-from chatview.text.tokens import Kind, Tokens
+from chatview.text.ngrams import NgramModel
+from chatview.text.tokens import Kind, Tokens, tokens_of
 
 _MARKS = "^[?？؟¿⁇⁈⁉‽﹖❓❔፧՞\u037e]"
 _ENDINGS = "^[.!,:;…。！]"
-_LEAD_INS = (
-    "so and but or well okay ok kay oh um uh er erm mm hmm hm ah yeah yes no right alright now then "
-    "also hey hi hello btw sorry like just actually anyway please guys"
-)
-_ASKING = "what who whom whose where when why how which"
-_CONTRACTED = "whats wheres whos hows what're who're how're where're what'd how'd where'd why'd what'll"
-_BE = "is are was were am isn't aren't wasn't weren't isnt arent"
-_MODAL = (
-    "does did has can could would will shall should may might doesn't didn't hasn't can't couldn't "
-    "wouldn't won't shouldn't doesnt didnt"
-)
-_ALSO_COMMANDS = "do don't dont have haven't"
-_PEOPLE = "i you u we they anyone anybody everyone everybody someone somebody people y'all"
-_THINGS = "he she it that this there these those my your our their his her anything everything"
+_USUAL_SHARE_OF_MARKS = 0.03
+_DOUBT = 1.5
+"""In log odds."""
 
 
-def find_questions(tokens: Tokens) -> Bools:
-    """Say which utterances ask something. One that ends in other punctuation is taken at its word."""
-    asks = tokens.count(tokens.terms.str.contains(_MARKS).to_numpy()) > 0
-    semicolons = np.flatnonzero(tokens.terms_among((";",))[tokens.term_ids])
-    greek = tokens.terms.str.contains(r"\p{Greek}{2}").to_numpy()
-    asks[tokens.utterance[semicolons[beside(tokens, semicolons, -1, greek)]]] = True
+def find_questions(dialogue: Dialogue, method: str) -> pl.Series:
+    """Say which utterances ask something. One that ends in other punctuation is taken at its word.
 
+    An unpunctuated utterance in another language than English is unknown.
+    """
+    tokens, english = dialogue.derived(tokens_of), dialogue.derived(languages_of).english
+    asks = _has_mark(tokens)
     rows = np.flatnonzero(~asks & (np.diff(tokens.offsets) > 0))
     ending = tokens.terms.str.contains(_ENDINGS).to_numpy() & (tokens.term_kinds == Kind.PUNCTUATION)
     rows = rows[~ending[tokens.term_ids[tokens.offsets[rows + 1] - 1]]]
-    asks[rows] = _opens_as_question(tokens, _openings(tokens, rows))
-    return asks
+    if method == "rule":
+        asks[rows] = opens_as_question(tokens, openings(tokens, rows))
+    else:
+        asks[rows] = (
+            question_odds(NgramModel.load(MODEL_PATH), dialogue)[rows] > _odds_needed(dialogue, asks)[rows]
+        )
+    return pl.Series(asks).scatter(rows[~english[rows]], None)
 
 
-def _openings(tokens: Tokens, rows: Ints) -> Ints:
-    """Return the place of each row's first telling word: after `nick:`, fillers and a stammer."""
-    places, last = tokens.offsets[rows], tokens.offsets[rows + 1] - 1
-    places = np.minimum(places + 2 * beside(tokens, places, 1, tokens.terms_among((":", ","))), last)
-    skipped = tokens.terms_among([*_LEAD_INS.split(), ","]) | (tokens.term_kinds == Kind.HANDLE)
-    for _ in range(6):
-        term, following = tokens.term_ids[places], tokens.term_ids[np.minimum(places + 1, last)]
-        places = np.minimum(places + (skipped[term] | (term == following)), last)
-    return places
+def _odds_needed(dialogue: Dialogue, marked: Bools) -> Floats:
+    """Ask for more evidence in a conversation where people do write question marks."""
+    share = np.bincount(dialogue.conversation, marked) / np.bincount(dialogue.conversation).clip(min=1)
+    needed: Floats = _DOUBT * (share / _USUAL_SHARE_OF_MARKS).clip(max=1)
+    return needed[dialogue.conversation]
 
 
-def _opens_as_question(tokens: Tokens, places: Ints) -> Bools:
-    def at(step: int, *words: str, edge: bool = False) -> Bools:
-        return beside(tokens, places, step, tokens.terms_among(" ".join(words).split()), edge=edge)
-
-    inverted = at(0, _BE, _MODAL) & at(1, _PEOPLE, _THINGS, "the") | at(0, _ALSO_COMMANDS) & at(1, _PEOPLE)
-    verbs = (_BE, _MODAL, _ALSO_COMMANDS, "'s")
-    # `What we need is...`, `what a day` and `which is why...` open like questions but state something.
-    direct = at(0, "what who where why how") & ~at(
-        1, _PEOPLE, _THINGS, "a an the i'm we're you're i've we've"
-    )
-    relative = at(0, "which") & at(1, *verbs, "means makes", _PEOPLE, _THINGS)
-    with_verb = at(0, _ASKING) & (at(1, *verbs) | at(2, *verbs) & ~at(1, _PEOPLE, _THINGS)) & ~relative
-    clipped = at(0, "anyone anybody any", _CONTRACTED) | at(0, "you") & at(1, "mean want wanna think")
-    return inverted | direct | with_verb | clipped
+def _has_mark(tokens: Tokens) -> Bools:
+    marked = tokens.count(tokens.terms.str.contains(_MARKS).to_numpy()) > 0
+    semicolons = np.flatnonzero(tokens.terms_among((";",))[tokens.term_ids])
+    greek = tokens.terms.str.contains(r"\p{Greek}{2}").to_numpy()
+    marked[tokens.utterance[semicolons[beside(tokens, semicolons, -1, greek)]]] = True
+    return marked

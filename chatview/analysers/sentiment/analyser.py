@@ -1,4 +1,4 @@
-"""Sentiment by a lexicon, as in section 2.4 of the ChAT paper (2006)."""
+"""Sentiment by a trained model, or by a lexicon as in section 2.4 of the ChAT paper (2006)."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,14 +7,17 @@ from typing import ClassVar
 import numpy as np
 import polars as pl
 
-from chatview.analysers.sentiment.english import default_lexicon, negated
+from chatview.analysers.sentiment.english import default_lexicon, negation_distance
+from chatview.analysers.sentiment.features import Reading
+from chatview.analysers.sentiment.model import MODEL_PATH, Reasons, judge
 from chatview.model.analyser import Progress, setting
 from chatview.model.arrays import Bools, Floats, ranges
 from chatview.model.dialogue import Dialogue
 from chatview.model.layers import UtteranceLayer
+from chatview.text.language import languages_of
 from chatview.text.lexicons import read_sentiment_lexicon
-from chatview.text.matching import Matches
 from chatview.text.names import names_of
+from chatview.text.ngrams import NgramModel
 from chatview.text.tokens import Tokens, tokens_of
 
 _NEGATED = -0.75
@@ -23,80 +26,84 @@ _NEGATED = -0.75
 
 @dataclass(frozen=True)
 class Sentiment:
-    """Count the positive and negative words of each utterance.
+    """Call each utterance positive, neutral or negative, and mark the words that made it so.
 
-    The default lexicon is English, and a negation turns its words round. A user's lexicon is counted as it
-    stands. Participants' names never count. Blind to irony, and to which sense of a word is meant.
+    The model and the default lexicon are English, and both heed negation. A user's lexicon is counted as it
+    stands, in any language. Participants' names never count. Blind to irony, and to what was said before.
     """
 
     name: ClassVar[str] = "sentiment"
-    version: ClassVar[int] = 1
-    needs: ClassVar = (tokens_of, names_of)
+    version: ClassVar[int] = 2
+    needs: ClassVar = (tokens_of, names_of, languages_of)
 
+    method: str = setting(
+        "model",
+        "A model trained on labelled messages, or a count of rated words.",
+        choices=("model", "words"),
+    )
     lexicon: str = setting(
-        "", "A General Inquirer CSV, a LIWC .dic or a list of rated words, in place of VADER's.", file=True
+        "", "Count the words of this General Inquirer CSV, LIWC .dic or list of rated words.", file=True
     )
 
     def analyse(self, dialogue: Dialogue, progress: Progress) -> UtteranceLayer:
         lexicon = read_sentiment_lexicon(Path(self.lexicon)) if self.lexicon else default_lexicon()
-        tokens = dialogue.derived(tokens_of)
-        matches, weights = lexicon.find(tokens)
-        progress(0.5)
-        names = dialogue.derived(names_of)
-        in_name = np.zeros(len(tokens.ids), bool)
-        in_name[ranges(names.first, names.last - names.first + 1)] = True
-        kept = ~in_name[matches.first]
+        tokens, in_name = dialogue.derived(tokens_of), _in_name(dialogue)
+        matches, ratings = lexicon.find(tokens)
+        matches, ratings = matches.only(~in_name[matches.first]), ratings[~in_name[matches.first]]
         # A typical entry weighs one, whatever the lexicon's scale.
-        unit = np.mean([abs(weight) for weight in lexicon.weights.values() if weight])
-        matches, weights = matches.only(kept), weights[kept] / unit
-        readable = np.diff(tokens.offsets) > 0
+        weights = ratings / np.mean([abs(weight) for weight in lexicon.weights.values() if weight])
+        worded = readable = np.diff(tokens.offsets) > 0
         if not self.lexicon:
-            weights = np.where(negated(tokens, matches.first), weights * _NEGATED, weights)
-            readable &= ~_in_another_script(tokens)
-        readable[tokens.utterance[matches.first]] = True
-        progress(1)
-        return UtteranceLayer(
-            _columns(tokens, matches, weights, readable),
-            _marks(tokens, matches, weights),
-            note=f"Words of {Path(self.lexicon).name}" if self.lexicon else "English words, rated by VADER",
-        )
+            weights = np.where(negation_distance(tokens)[matches.first], weights * _NEGATED, weights)
+            readable = worded & dialogue.derived(languages_of).english
 
+        def total(values: Floats | Bools) -> Floats:
+            return np.bincount(tokens.utterance[matches.first], values, len(dialogue)).astype(np.float64)
 
-def _in_another_script(tokens: Tokens) -> Bools:
-    latin, other = (
-        tokens.count(tokens.terms.str.contains(letters).to_numpy())
-        for letters in (r"^\p{Latin}", r"^[\p{L}--\p{Latin}]")
-    )
-    return other > latin
-
-
-def _columns(tokens: Tokens, matches: Matches, weights: Floats, readable: Bools) -> pl.DataFrame:
-    def total(values: Floats | Bools) -> Floats:
-        return np.bincount(tokens.utterance[matches.first], values, len(readable)).astype(np.float64)
-
-    positive, negative = total(weights.clip(min=0)), total((-weights).clip(min=0))
-    score = pl.col("sentiment_score")
-    table = pl.DataFrame(
-        {
+        if self.lexicon or self.method == "words":
+            positive, negative = total(weights.clip(min=0)), total((-weights).clip(min=0))
             # The added one keeps a single mild word from scoring as high as a string of strong ones.
-            "sentiment_score": ((positive - negative) / (positive + negative + 1)).round(4) + 0.0,
+            score: Floats = (positive - negative) / (positive + negative + 1)
+            reasons = Reasons(matches.first, matches.last, np.sign(weights).astype(np.int8))
+            note = f"Words of {Path(self.lexicon).name}" if self.lexicon else "English words, rated by VADER"
+        else:
+            reading = Reading(tokens, matches, ratings, in_name)
+            score, reasons = judge(NgramModel.load(MODEL_PATH), reading, progress)
+            positive, negative = np.sign(score.round(4)).clip(min=0), np.sign(-score.round(4)).clip(min=0)
+            note = "Estimated by a model of English"
+        columns = {
+            "sentiment_score": score.round(4) + 0.0,
             "positive_words": total(weights > 0).astype(np.int32),
             "negative_words": total(weights < 0).astype(np.int32),
             "_positive": positive.astype(np.float32),
             "_negative": negative.astype(np.float32),
         }
-    )
+        if (worded & ~readable).any():
+            note += f"; {100 * readable.sum() // worded.sum()}% analysed"
+        progress(1)
+        table = _labelled(pl.DataFrame(columns)).select(pl.when(pl.Series(readable)).then(pl.all()))
+        return UtteranceLayer(table, _marks(tokens, reasons, readable), note)
+
+
+def _in_name(dialogue: Dialogue) -> Bools:
+    names = dialogue.derived(names_of)
+    in_name = np.zeros(len(dialogue.derived(tokens_of).ids), bool)
+    in_name[ranges(names.first, names.last - names.first + 1)] = True
+    return in_name
+
+
+def _labelled(table: pl.DataFrame) -> pl.DataFrame:
+    score = pl.col("sentiment_score")
     label = pl.when(score > 0).then(pl.lit("positive")).when(score < 0).then(pl.lit("negative"))
-    table = table.select(label.otherwise(pl.lit("neutral")).alias("sentiment"), pl.all())
-    return table.select(pl.when(pl.Series(readable)).then(pl.all()))
+    return table.select(label.otherwise(pl.lit("neutral")).alias("sentiment"), pl.all())
 
 
-def _marks(tokens: Tokens, matches: Matches, weights: Floats) -> pl.DataFrame:
-    return pl.DataFrame(
-        {
-            "utterance": tokens.utterance[matches.first],
-            "start_char": tokens.start_char[matches.first],
-            "end_char": tokens.end_char(matches.last),
-            "sign": np.sign(weights).astype(np.int8),
-        }
-    )
+def _marks(tokens: Tokens, reasons: Reasons, readable: Bools) -> pl.DataFrame:
+    rows = tokens.utterance[reasons.first]
+    marks = {
+        "utterance": rows,
+        "start_char": tokens.start_char[reasons.first],
+        "end_char": tokens.end_char(reasons.last),
+        "sign": reasons.sign,
+    }
+    return pl.DataFrame(marks).filter(readable[rows])

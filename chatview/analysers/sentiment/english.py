@@ -11,6 +11,7 @@ from chatview.text.lexicons import Lexicon, read_sentiment_lexicon, shipped_list
 from chatview.text.matching import beside
 from chatview.text.tokens import Kind, Tokens
 
+ADDED_PATH = data_path("resources", "lexicons", "sentiment.csv")
 # VADER's other emoticons, such as `8)` and `d:`, and its numbers are more often plain text.
 _USABLE = re.compile(r"[a-z][a-z0-9' -]+|[:;=]['-]?[()]|[:;]-?[dp]|</?3")
 _NEGATORS = (
@@ -20,22 +21,33 @@ _NEGATORS = (
 _NEGATION_REACH = 3
 
 
-def default_lexicon() -> Lexicon:
-    """Return VADER's ratings (Hutto and Gilbert 2014), less fillers and plus emoji and a few phrases."""
+def vader_ratings() -> dict[str, float]:
+    """Return VADER's ratings (Hutto and Gilbert 2014)."""
     text = files("vaderSentiment").joinpath("vader_lexicon.txt").read_text(encoding="utf-8")
     rows = (line.split("\t") for line in text.lower().splitlines() if line)
-    rated = {row[0]: float(row[1]) for row in rows if _USABLE.fullmatch(row[0])}
-    added = read_sentiment_lexicon(data_path("resources", "lexicons", "sentiment.csv"))
-    return Lexicon({**rated, **dict.fromkeys(shipped_list("no_sentiment"), 0.0), **added.weights})
+    return {row[0]: float(row[1]) for row in rows if _USABLE.fullmatch(row[0])}
 
 
-def negated(tokens: Tokens, places: Ints) -> Bools:
-    """Say which words closely follow a negation in their clause."""
-    negator = tokens.terms_among(_NEGATORS) | tokens.terms.str.ends_with("n't").to_numpy()
+def default_lexicon() -> Lexicon:
+    """Return VADER's ratings, less fillers and plus emoji and a few phrases."""
+    added = read_sentiment_lexicon(ADDED_PATH)
+    return Lexicon({**vader_ratings(), **dict.fromkeys(shipped_list("no_sentiment"), 0.0), **added.weights})
+
+
+def negators(tokens: Tokens) -> Bools:
+    """Say which terms are words of negation."""
+    contracted: Bools = tokens.terms.str.ends_with("n't").to_numpy()
+    return contracted | tokens.terms_among(_NEGATORS)
+
+
+def negation_distance(tokens: Tokens) -> Ints:
+    """Say how far each word is behind a negation in its clause; zero where there is none close by."""
+    negator = negators(tokens)
     word = tokens.term_kinds == Kind.WORD
     within = word & ~tokens.terms_among(("but", "and", "because", "only", "just", "if"))
-    found, reachable = np.zeros(len(places), bool), word[tokens.term_ids[places]]
+    distance = np.zeros(len(tokens.ids), np.int8)
+    reached = np.flatnonzero(negator[tokens.term_ids])
     for step in range(1, _NEGATION_REACH + 1):
-        found |= reachable & beside(tokens, places, -step, negator)
-        reachable &= beside(tokens, places, -step, within)
-    return found
+        reached = reached[beside(tokens, reached, 1, within & ~negator)] + 1
+        distance[reached] = step
+    return distance
