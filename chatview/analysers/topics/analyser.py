@@ -7,15 +7,19 @@ import numpy as np
 import polars as pl
 
 from chatview.analysers.topics.content import content_of
+from chatview.analysers.topics.features import evidence_of
+from chatview.analysers.topics.gaps import cut_gaps
 from chatview.analysers.topics.grouping import Level, group_levels
 from chatview.analysers.topics.labels import LABEL_WORDS, Labeller
 from chatview.analysers.topics.levels import DEFAULT_LEVEL, LEVELS, cut_levels
 from chatview.analysers.topics.sequence import Sequence, sequence_of
+from chatview.analysers.topics.vectors import Sparse
 from chatview.analysers.topics.windowless import rank_gaps
 from chatview.model.analyser import Progress, setting
 from chatview.model.arrays import Ints
 from chatview.model.dialogue import Dialogue
 from chatview.model.layers import TopicLayer
+from chatview.text.language import languages_of
 from chatview.text.tokens import tokens_of
 
 
@@ -28,8 +32,9 @@ class Topics:
     """
 
     name: ClassVar[str] = "topics"
-    version: ClassVar[int] = 1
-    needs: ClassVar = (tokens_of,)
+    version: ClassVar[int] = 2
+    needs: ClassVar = (tokens_of, languages_of)
+    method: str = setting("gaps", "How boundaries are found", choices=("gaps", "windowless"))
     level: int = setting(DEFAULT_LEVEL, "Detail, from a few broad topics to many", limits=(0, LEVELS - 1))
     label_words: int = setting(3, "Words in a topic's label", limits=(1, LABEL_WORDS))
 
@@ -37,7 +42,7 @@ class Topics:
         sequence = sequence_of(dialogue)
         content = content_of(dialogue, sequence.rows)
         progress(0.25)
-        cut_from = cut_levels(rank_gaps(content.counts, sequence), sequence)
+        cut_from = self._cuts(dialogue, sequence, content.counts)
         progress(0.55)
         levels = group_levels(content.counts, cut_from)
         progress(0.8)
@@ -51,6 +56,11 @@ class Topics:
         leaves, by_leaf = _leaf_tables(levels, sequence)
         progress(1.0)
         return TopicLayer(leaves, by_leaf, topics, self.level, self.label_words)
+
+    def _cuts(self, dialogue: Dialogue, sequence: Sequence, counts: Sparse) -> Ints:
+        if self.method == "windowless" or not len(dialogue):
+            return cut_levels(rank_gaps(counts, sequence), sequence)
+        return cut_gaps(evidence_of(dialogue, sequence, counts), sequence)
 
 
 def _leaf_tables(levels: list[Level], sequence: Sequence) -> tuple[pl.DataFrame, pl.DataFrame]:

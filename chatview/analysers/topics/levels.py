@@ -3,7 +3,7 @@
 import numpy as np
 
 from chatview.analysers.topics.sequence import Sequence
-from chatview.model.arrays import Floats, Ints, offsets_of
+from chatview.model.arrays import Bools, Floats, Ints, offsets_of
 
 DETAIL = (0.3, 0.45, 0.67, 1.0, 1.5, 2.2, 3.2)
 """Each level's number of segments and of topics, as a multiple of the default's."""
@@ -11,7 +11,6 @@ LEVELS = len(DETAIL)
 DEFAULT_LEVEL = DETAIL.index(1.0)
 _LONGEST_MEAN = 150
 _SHORTEST_MEAN = 4
-_SHORTEST_MEAN_BURST = 8
 
 
 def usual_count(utterances: Ints) -> Floats:
@@ -19,23 +18,28 @@ def usual_count(utterances: Ints) -> Floats:
     return np.asarray(1.5 * utterances**0.25)
 
 
+def ranks(order: Ints, chosen: Bools, conversation: Ints) -> Ints:
+    """Return how many chosen gaps of its conversation precede each gap. `order` goes by conversation."""
+    earlier = offsets_of(chosen[order].astype(np.int64))
+    rank = np.empty(len(order), np.int64)
+    rank[order] = earlier[:-1] - earlier[offsets_of(np.bincount(conversation))[conversation]]
+    return rank
+
+
 def cut_levels(strength: Floats, sequence: Sequence) -> Ints:
     """Return the coarsest level that cuts each gap, or LEVELS if none does, as where it has no strength."""
-    conversation = sequence.conversation
+    conversation, breaks = sequence.conversation, sequence.breaks
     sizes = np.bincount(conversation)
-    bursts = 1 + np.bincount(conversation, weights=sequence.silence >= 1)
     wanted = np.maximum.reduce(
         [
             np.minimum(usual_count(sizes), sizes / _SHORTEST_MEAN),
-            np.minimum(bursts, sizes / _SHORTEST_MEAN_BURST),
+            np.bincount(conversation, weights=breaks),
             sizes / _LONGEST_MEAN,
         ]
     )
-    order = np.lexsort((-strength, ~sequence.opens, conversation))
-    rank = np.empty(len(order), np.int64)
-    rank[order] = np.arange(len(order)) - offsets_of(sizes)[conversation]
+    rank = ranks(np.lexsort((-strength, ~breaks, conversation)), np.ones(len(breaks), bool), conversation)
     cut_from = np.full(len(rank), LEVELS, np.int8)
     for detail in DETAIL:
         segments = np.minimum(np.round(wanted * detail), sizes // 2)
-        cut_from -= sequence.opens | ((rank < segments[conversation]) & (strength > 0))
+        cut_from -= breaks | ((rank < segments[conversation]) & (strength > 0))
     return cut_from

@@ -9,8 +9,12 @@ from chatview.model.arrays import Bools, Floats, Ints
 from chatview.model.axis import AxisKind
 from chatview.model.dialogue import Dialogue
 
-_LONG_SILENCE_MS = 20 * 60_000
-_USUAL_PAUSES = 5
+_LONG_SILENCE_MS = 30 * 60_000
+_LONG_RECORDED_SILENCE_MS = 2 * 60_000
+_USUAL_PAUSES = 10
+_ENOUGH_PAUSES = 20
+_COMMON_PAUSES = 0.85
+_NIGHT_MS = 6 * 3_600_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +27,20 @@ class Sequence:
     opens: Bools
     """Whether the place is the first of its conversation."""
     silence: Floats
-    """The pause in each gap, where 1 is long: twenty minutes, or more where talk is always slow."""
+    """The pause in each gap, where 1 is long: ten usual pauses, and at least half an hour (two minutes when
+    the end of the speech before it is known)."""
+    rest_s: Floats
+    """The time for which nobody spoke in each gap of a recording, or 0 where that is not known."""
+
+    @property
+    def breaks(self) -> Bools:
+        """Whether each gap is a boundary whatever is said around it."""
+        return self.opens | (self.silence >= 1)
+
+    @property
+    def hesitation(self) -> Floats:
+        """How much each pause counts towards a boundary. It begins to at a quarter of a long one."""
+        return np.log(np.maximum(4 * self.silence, 1))
 
 
 def sequence_of(dialogue: Dialogue) -> Sequence:
@@ -31,9 +48,27 @@ def sequence_of(dialogue: Dialogue) -> Sequence:
     conversation = dialogue.conversation[rows]
     opens = np.diff(conversation, prepend=-1) != 0
     if dialogue.axis.kind is AxisKind.SEQUENCE:
-        return Sequence(rows, conversation, opens, np.zeros(len(rows)))
-    pause = pl.col("position").diff()
-    long = (pause.median() * _USUAL_PAUSES).clip(lower_bound=_LONG_SILENCE_MS)
-    places = pl.DataFrame({"conversation": conversation, "position": dialogue.position[rows]})
-    silence = places.select((pause / long).over("conversation").fill_null(0)).to_series()
-    return Sequence(rows, conversation, opens, silence.to_numpy())
+        return Sequence(rows, conversation, opens, np.zeros(len(rows)), np.zeros(len(rows)))
+    start, pause, rest = pl.col("position"), pl.col("pause"), pl.col("rest")
+    places = dialogue.utterances.select(
+        "conversation", position=pl.Series(dialogue.position), lasts=pl.col("end") - pl.col("start")
+    )[rows]
+    ended = (start + pl.col("lasts")).cum_max().shift().over("conversation")
+    inside = pl.Series(~opens)
+    pace = pause.median()
+    own_pace = pace.over("conversation")
+    usual = (
+        pl.when(pause.count().over("conversation") >= _ENOUGH_PAUSES)
+        .then(own_pace)
+        .otherwise(pl.max_horizontal(own_pace, pace))
+    )
+    # Where people often wait an hour to reply, an hour is no silence. A night still is.
+    common = pause.quantile(_COMMON_PAUSES, "lower").over("conversation").clip(upper_bound=_NIGHT_MS)
+    least = pl.when(rest.is_null()).then(_LONG_SILENCE_MS).otherwise(_LONG_RECORDED_SILENCE_MS)
+    pauses = (
+        places.with_columns(rest=(start - ended).clip(lower_bound=0))
+        .with_columns(pause=pl.when(inside).then(pl.coalesce(rest, start.diff())))
+        .select(silence=pause / pl.max_horizontal(usual * _USUAL_PAUSES, common, least), rest=rest / 1000)
+        .fill_null(0)
+    )
+    return Sequence(rows, conversation, opens, pauses["silence"].to_numpy(), pauses["rest"].to_numpy())

@@ -27,8 +27,7 @@ def rank_gaps(counts: Sparse, sequence: Sequence) -> Floats:
     about a third of all pairs, so the work is close to linear.
     """
     strength = np.zeros(len(sequence.rows))
-    # A pause begins to count at a quarter of a long one.
-    silence = _SILENCE_WEIGHT * np.log(np.maximum(4 * sequence.silence, 1))
+    silence = _SILENCE_WEIGHT * sequence.hesitation
     mass = np.diff(counts.indptr) + _BASE_MASS
     starts = np.arange(len(mass))
     inner = np.zeros(len(mass))
