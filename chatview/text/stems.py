@@ -24,7 +24,7 @@ def stems(words: pl.Series, language: str) -> pl.Series:
         return _arabic_stems(words)
     if language not in _ALGORITHMS:
         return words
-    import Stemmer
+    import Stemmer  # type: ignore[import-not-found]
 
     # The words are distinct, so a cache would only cost time.
     stemmer = Stemmer.Stemmer(_ALGORITHMS[language], 0)

@@ -43,9 +43,9 @@ def stop_words_among(terms: pl.Series, language: str) -> Bools:
 
 
 def fillers_among(terms: pl.Series) -> Bools:
-    """Return whether each lower-case term is a filler or an empty word, of whatever language."""
+    """Return whether each lower-case term is a filler, of whatever language."""
     shaped: Bools = terms.str.contains(f"{_LAUGHTER}|{_DRAWN_OUT}|{_CONTRACTION}|{_GRAMMAR}").to_numpy()
-    return shaped | listed_among(terms, word_list("empty_words"))
+    return shaped | listed_among(terms, word_list("fillers"))
 
 
 def listed_among(terms: pl.Series, words: frozenset[str]) -> Bools:

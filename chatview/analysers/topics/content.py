@@ -9,7 +9,6 @@ from chatview.analysers.topics.term_languages import TermLanguages
 from chatview.analysers.topics.vectors import Sparse
 from chatview.model.arrays import Bools, Floats, Ints
 from chatview.model.dialogue import Dialogue
-from chatview.text.stop_words import fillers_among
 from chatview.text.tokens import Kind, Tokens, tokenise, tokens_of
 
 _DETERMINERS = ["the", "a", "an", "my", "your", "our", "their", "his", "its", "any", "some", "of", "about"]
@@ -38,7 +37,7 @@ class Content:
     noun_share: Floats
     """The share of each stem's uses that follow an English determiner."""
     called_share: Floats
-    """The share of each stem's uses that hail or greet somebody."""
+    """The share of each stem's uses that hail somebody or sign a message."""
     tokens: Ints
     """Where each use of a content word is in `Tokens.ids`."""
     form: Ints
@@ -52,7 +51,7 @@ def content_of(dialogue: Dialogue, rows: Ints) -> Content:
     languages = TermLanguages(dialogue)
     spelling = _spellings(tokens)
     calls = _calls(tokens)
-    wanted = (tokens.term_kinds == Kind.WORD) & ~languages.stop_words() & ~fillers_among(tokens.terms)
+    wanted = (tokens.term_kinds == Kind.WORD) & ~languages.stop_words()
     wanted &= ~_names(dialogue, tokens, calls)
     wanted &= (spelling.str.contains(_WORD_SHAPE) & ~spelling.str.contains(_SHORT_AND_SMALL)).to_numpy()
     placeholder = dialogue.text.str.contains(_PLACEHOLDER).to_numpy()
@@ -78,7 +77,7 @@ def content_of(dialogue: Dialogue, rows: Ints) -> Content:
         stem_of=stem_of,
         spelling=spelling.gather(terms),
         noun_share=nouns / uses,
-        called_share=np.bincount(stem_of, calls[terms], stem_count) / uses,
+        called_share=np.bincount(stem_of, (calls + _signings(tokens))[terms], stem_count) / uses,
         tokens=kept,
         form=form,
     )
@@ -105,11 +104,14 @@ def _spellings(tokens: Tokens) -> pl.Series:
             "inside": np.bincount(tokens.ids[inside], minlength=len(tokens.vocabulary)),
         }
     )
-    written = pl.col("written")
     best = entries.sort("term", "inside", "written").unique("term", keep="last", maintain_order=True)
-    # Transcribers write spoken letters as L_C_D_.
-    letters = written.str.contains(r"^(?:[A-Z]_)+s?$")
-    return best.select(pl.when(letters).then(written.str.replace_all("_", "")).otherwise(written)).to_series()
+    return as_read(best["written"])
+
+
+def as_read(written: pl.Series) -> pl.Series:
+    """Join the spoken letters that transcribers write as L_C_D_."""
+    letters = written.str.contains(r"^(?:[A-Z]_)+s?$").fill_null(value=False)
+    return written.str.replace_all("_", "").zip_with(letters, written)
 
 
 def _calls(tokens: Tokens) -> Ints:
@@ -123,6 +125,19 @@ def _calls(tokens: Tokens) -> Ints:
     calls = np.bincount(term_ids[np.concatenate([hailed, greeted])], minlength=len(tokens.terms))
     handles = tokens.terms.filter(tokens.terms.str.starts_with("@")).str.slice(1)
     return calls + tokens.terms_among(handles.to_list())
+
+
+def _signings(tokens: Tokens) -> Ints:
+    """Return how often each term, capitalised, heads a message (`Sam - see this`) or signs one."""
+    long = np.diff(tokens.offsets) > 3
+    first, last = tokens.offsets[:-1][long], tokens.offsets[1:][long] - 1
+    heads = first[tokens.terms_among(["-", "–", "—", "/"])[tokens.term_ids[first + 1]]]
+    signs = last[
+        tokens.terms_among([".", ",", "!", "?", "-", "thanks", "regards"])[tokens.term_ids[last - 1]]
+    ]
+    places = np.concatenate([heads, signs])
+    places = places[tokens.vocabulary.str.contains(r"^\p{Lu}\p{Ll}").to_numpy()[tokens.ids[places]]]
+    return np.bincount(tokens.term_ids[places], minlength=len(tokens.terms))
 
 
 def _names(dialogue: Dialogue, tokens: Tokens, calls: Ints) -> Bools:

@@ -7,7 +7,7 @@ from chatview.model.arrays import Bools, Ints, ranges
 from chatview.model.dialogue import Dialogue
 from chatview.text.language import languages_of
 from chatview.text.stems import stems
-from chatview.text.stop_words import stop_words_among
+from chatview.text.stop_words import fillers_among, listed_among, stop_words_among, word_list
 from chatview.text.tokens import tokens_of
 
 _FAIR_SHARE = 0.05
@@ -20,11 +20,19 @@ class TermLanguages:
     def __init__(self, dialogue: Dialogue) -> None:
         tokens = dialogue.derived(tokens_of)
         self._terms = tokens.terms
-        spoken = pl.DataFrame({"code": dialogue.derived(languages_of).language.cast(pl.String)})
-        groups = spoken.with_row_index().drop_nulls().group_by("code").agg("index", size=pl.len())
+        languages = dialogue.derived(languages_of)
+        spoken = pl.DataFrame({"code": languages.language, "script": languages.script}).cast(pl.String)
+        spoken = spoken.with_row_index().drop_nulls("code")
+        groups = spoken.group_by("code").agg(
+            "index", size=pl.len(), latin=(pl.col("script") == "Latn").mean() > 0.5
+        )
         groups = groups.sort("size", "code", descending=[True, False])
         self._codes: list[str] = groups["code"].to_list() or ["en"]
         self._common = groups.filter(pl.col("size") >= _FAIR_SHARE * pl.sum("size"))["code"].to_list()
+        self._rivals = groups.filter("latin", pl.col("code").is_in(self._common), pl.col("code") != "en")[
+            "code"
+        ]
+        """Common languages in which an English word may mean something else, as `Kind` does in German."""
         self._home = np.zeros(len(tokens.terms), np.int16)
         """For each term, the place in `_codes` of the language that uses it most."""
         most = np.zeros(len(tokens.terms), np.int64)
@@ -36,11 +44,12 @@ class TermLanguages:
             most = np.maximum(most, uses)
 
     def stop_words(self) -> Bools:
-        """Return the stop words of the common languages, and those of a rare one that mostly it uses.
+        """Return fillers, the common languages' stop words, and a rare language's where it uses them most.
 
-        English ones always count, since they stray into any chat.
+        English stop words always count, since they stray into any chat.
         """
-        stop = np.zeros(len(self._terms), bool)
+        foreign = np.isin(self._codes, self._rivals.to_list())[self._home]
+        stop = fillers_among(self._terms) | (listed_among(self._terms, word_list("empty_words")) & ~foreign)
         scripts = [code for code, script in _BY_SCRIPT.items() if self._terms.str.contains(script).any()]
         for code in {"en", *self._common, *scripts}:
             stop |= stop_words_among(self._terms, code)
