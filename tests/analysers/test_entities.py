@@ -1,16 +1,18 @@
+from contextlib import suppress
 from itertools import pairwise, product
 
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from chatview.analysers.entities import Entities
 from chatview.analysers.entities.decoding import best_tags
 from chatview.analysers.entities.features import ATTRIBUTES, Slot
+from chatview.analysers.entities.own_names import read_names
 from chatview.analysers.entities.tagger import LARGEST_WEIGHT, shipped_tagger
-from chatview.errors import AnalysisError
+from chatview.errors import AnalysisError, ReadError
 
 NAMES = ("PERSON", "ORG", "PLACE")
 
@@ -202,3 +204,147 @@ def test_a_spacy_pipeline_replaces_the_tagger(find, tmp_path):
 def test_a_missing_pipeline_is_a_clear_error(find, model):
     with pytest.raises(AnalysisError, match=f"{model} is not installed"):
         find("Hello", model=model)
+
+
+def test_a_name_tagged_once_is_found_in_all_its_other_uses(find):
+    found = find("I spoke to Mr Adams and Zorvath about it.", *["the usual zorvath thing again"] * 9)
+    assert [m[2] for m in found if m[0] == "zorvath"] == ["Zorvath"] * 9
+
+
+def test_a_first_name_joins_its_full_name(find):
+    assert [m[2] for m in find("I met Sarah Johnson.", "I asked Sarah.")] == ["Sarah Johnson"] * 2
+
+
+def test_a_shared_first_name_links_to_the_one_in_the_conversation(make_dialogue):
+    rows = [(0, "Ben Roy", "Hi"), (0, "Ben Sato", "Hi"), (1, "Ana", "Ben, hello"), (2, "Ana", "cc @ben_x")]
+    found = mentions_in(make_dialogue(rows, conversation=["x", "y", "y", "y"]))
+    assert found == [("Ben", "PERSON", "Ben Sato", "Ben Sato")]
+
+
+def test_a_filler_is_not_the_participant_that_it_sounds_like(find):
+    assert [m[3] for m in find("Kay.", "Kay, next.", "I will ask Kay.", speakers=("Kay Adams",))] == [
+        "Kay Adams"
+    ]
+
+
+@pytest.mark.parametrize(
+    "junk",
+    [
+        "Couldnt find it",
+        "It is up to us",
+        "Look in the Terminal for it",
+        "Exac uh exactly",
+        "He is Palestinian",
+        "edit xorg.conf or /etc/X11",
+        "open the windows",
+    ],
+)
+def test_junk_is_no_name(find, junk):
+    assert [m[0] for m in find("I met Sarah Johnson in London.", junk)] == ["Sarah Johnson", "London"]
+
+
+def test_software_is_a_product(find):
+    found = find("I moved to Ubuntu from Windows", "is ubuntu like Windows?", "windows has a PaymentIntent")
+    assert [m[1:3] for m in found[:5]] == [
+        ("PRODUCT", name) for name in ["Ubuntu", "Windows"] * 2 + ["Windows"]
+    ]
+
+
+def test_what_a_name_does_shows_its_type(find):
+    texts = ("We live in Hull.", "She drove to Eastbrightville.", "Hull is far from Eastbrightville.")
+    assert {m[1] for m in find(*texts)} == {"PLACE"}
+    found = find(*texts, "We paid Eastbrightville.", "I signed the Eastbrightville contract.")
+    assert {m[:2] for m in found} == {("Hull", "PLACE"), ("Eastbrightville", "ORG")}
+
+
+def test_a_recurring_name_is_found_at_the_start_of_a_sentence(find):
+    assert [m[:2] for m in find(*["Westbeck Water, how can I help?"] * 3)] == [("Westbeck Water", "ORG")] * 3
+
+
+def test_other_languages_get_patterns_and_participants_but_no_guesses(make_dialogue):
+    german = "Helen, wir haben die Rechnung über 12,50 € leider nicht an den Kunden in der Stadt geschickt."
+    dialogue = make_dialogue([(0, "Helen", "I think that we should all meet in London."), (1, "Jo", german)])
+    assert [m[0] for m in mentions_in(dialogue)] == ["London", "Helen", "12,50 €"]
+    assert "50%" in Entities().analyse(dialogue, lambda share: None).note
+
+
+@pytest.fixture
+def listing(tmp_path):
+    def listing(text, encoding="utf-8"):
+        path = tmp_path / "names.csv"
+        path.write_bytes(text.encode(encoding))
+        return path
+
+    return listing
+
+
+def test_listed_names_win_in_any_case_and_language(find, listing):
+    path = listing("Paris,person\nBlue Fox,project,BF\nМосква,place\n青松科技,org\nHelen Brooks,person,Nell")
+    texts = ("We flew to Paris.", "BLUE FOX, or bf", "это москва", "我们明天去青松科技开会", "ask nell")
+    assert find(*texts, speakers=("Helen Brooks",), names=str(path)) == [
+        ("Paris", "PERSON", "Paris", None),
+        ("BLUE FOX", "PROJECT", "Blue Fox", None),
+        ("bf", "PROJECT", "Blue Fox", None),
+        ("москва", "PLACE", "Москва", None),
+        ("青松科技", "ORG", "青松科技", None),
+        ("nell", "PERSON", "Helen Brooks", "Helen Brooks"),
+    ]
+    assert find("nothing at all", names=str(path)) == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zoë Roy,PERSON,Zo,ZR\nAcme,ORG",
+        'name,type,spellings\r\nZoë Roy,person,"Zo, ZR"\r\n,,\r\nAcme,Company,\r\n',
+        "sep=;\nOur names;;;\n\nAliases;Notes;Category;Name\nZo|ZR;chair, May;People;Zoë Roy\n;;org;Acme",
+        "# ours\nperson\tZoë Roy\tZo; ZR\rorganisation\tAcme",
+    ],
+)
+def test_a_list_reads_the_same_however_it_is_saved(listing, text, encoding):
+    assert read_names(listing(text, encoding)).rows() == [
+        ("Zoë Roy", "Zoë Roy", "PERSON"),
+        ("Acme", "Acme", "ORG"),
+        ("Zo", "Zoë Roy", "PERSON"),
+        ("ZR", "Zoë Roy", "PERSON"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "types"),
+    [
+        ("Ana\nBen\nAcme, Inc.", ["NAME"] * 3),
+        ("Name\nAna\nBen\nAcme, Inc.", ["NAME"] * 3),
+        ("People:\n- Ana\n- Ben\n\nCompanies:\n- Acme, Inc.", ["PERSON", "PERSON", "ORG"]),
+        ("Ana (person)\nBen: Person\nAcme, Inc. - company", ["PERSON", "PERSON", "ORG"]),
+        ("Ana,person\nBen\nAcme, Inc.,org", ["PERSON", "NAME", "ORG"]),
+    ],
+)
+def test_a_list_may_be_typed_by_hand(listing, text, types):
+    assert read_names(listing(text)).drop("spelling").rows() == list(
+        zip(["Ana", "Ben", "Acme, Inc."], types, strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("name,type\n", "no names"),
+        ("", "no names"),
+        ("PK\x03\x04", "spreadsheet"),
+        ("Robert,Bob\nAnn,Nan", "unclear"),
+    ],
+)
+def test_a_bad_list_is_a_clear_error(listing, text, cause):
+    with pytest.raises(ReadError, match=cause):
+        read_names(listing(text))
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(st.sampled_from(["name", "type", "org", "Ana", *',;\t|"\n :(\x00']), max_size=12).map("".join)
+)
+def test_any_list_gives_names_or_a_clear_error(listing, text):
+    with suppress(ReadError):
+        assert all(all(row) for row in read_names(listing(text)).rows())

@@ -3,14 +3,18 @@
 import numpy as np
 import polars as pl
 
-from chatview.analysers.entities.spans import NAME_TYPES, ends_of, written
+from chatview.analysers.entities.spans import NAME_TYPES, UNTYPED, ends_of, written
 from chatview.text.tokens import Tokens
 
 TITLE = r"^(?:mr|mrs|ms|miss|dr|prof|professor|sir|councillor|cllr)\.? "
 FULL_NAME = r"^(\p{L}[\p{L}'-]+) (?:[\p{L}'.-]+ )*(\p{L}[\p{L}'-]+)$"
 """Captures a first name and a surname."""
 _STREET = r" (?:street|road|avenue|boulevard|square)$"
-_COMPANY = r" (?:ltd|inc|llc|plc|gmbh|corp|council|foundation|insurance|mutual|university)$"
+_COMPANY = (
+    r" (?:ltd|inc|llc|plc|gmbh|corp|council|foundation|insurance|mutual|university|brewery|water|energy"
+    r"|airlines|airways|technologies)$|^radio "
+)
+_FORM = ("text", "type", "listed", "speaker", "called")
 _IDENTITY = ("family", "key")
 _IS_NAME = pl.col("family") == "name"
 
@@ -24,20 +28,22 @@ def folded(name: pl.Expr) -> pl.Expr:
 def grouped(tokens: Tokens, spans: pl.DataFrame, people: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the mentions and the entities, most mentioned first, of spans that are in order.
 
-    `people` has the `key`, `speaker` and `name` of each participant.
+    `people` has the `key`, `speaker` and `name` of each participant. A span may have a `listed` name, which
+    fixes its name and type, or a `speaker` who may be `called`.
     """
-    found = spans.select("type", text=written(tokens, spans))
-    forms = _keyed(found.group_by("text", "type", maintain_order=True).len())
-    forms = _with_full_names(forms, people)
+    found = pl.concat([spans, pl.DataFrame(schema={"listed": pl.String})], how="diagonal")
+    found = found.with_columns(text=written(tokens, spans)).select(_FORM)
+    forms = found.group_by(_FORM, maintain_order=True).len()
+    forms = _with_full_names(_keyed(forms), people)
     entities = _described(forms, people).with_row_index("entity")
-    numbers = forms.join(entities.select(*_IDENTITY, "entity"), on=_IDENTITY).select("text", "type", "entity")
+    numbers = forms.join(entities.select(*_IDENTITY, "entity"), on=_IDENTITY).select(*_FORM, "entity")
     first, last = ends_of(spans)
     mentions = pl.DataFrame(
         {
             "utterance": np.searchsorted(tokens.offsets, first, side="right") - 1,
             "start_char": tokens.start_char[first],
             "end_char": tokens.end_char(last),
-            "entity": found.join(numbers, on=["text", "type"], maintain_order="left")["entity"],
+            "entity": found.join(numbers, on=_FORM, nulls_equal=True, maintain_order="left")["entity"],
         }
     )
     return mentions.cast(pl.Int32), entities.select("name", "type", "speaker")
@@ -45,9 +51,11 @@ def grouped(tokens: Tokens, spans: pl.DataFrame, people: pl.DataFrame) -> tuple[
 
 def _keyed(forms: pl.DataFrame) -> pl.DataFrame:
     """Add the `family` and `key` that spellings of one thing share, and `kind`, the type most voted for."""
-    text, kind = pl.col("text"), pl.col("type").cast(pl.String)
+    text, kind, listed = pl.col("text"), pl.col("type").cast(pl.String), pl.col("listed")
     key = (
-        pl.when(kind == "URL")
+        pl.when(listed.is_not_null())
+        .then(folded(listed))
+        .when(kind == "URL")
         .then(text.str.strip_suffix("/"))
         .when(kind == "PHONE")
         .then(text.str.replace_all(r"\D", ""))
@@ -55,13 +63,19 @@ def _keyed(forms: pl.DataFrame) -> pl.DataFrame:
         .then(folded(text).str.replace_all(r"[ -]|s$", ""))
         .otherwise(folded(text))
     )
-    family = pl.when(kind.is_in(NAME_TYPES)).then(pl.lit("name")).otherwise(kind)
+    is_name = pl.when(listed.is_null()).then(kind.is_in([*NAME_TYPES, "PRODUCT"]))
+    family = pl.when(is_name.otherwise(kind.is_in(["PERSON", UNTYPED]))).then(pl.lit("name")).otherwise(kind)
     forms = forms.with_columns(key=key, family=family)
-    votes = forms.group_by(*_IDENTITY, kind=kind).agg(pl.col("len").sum())
-    winners = votes.sort("len", "kind", descending=[True, False]).unique(_IDENTITY, keep="first").drop("len")
+    votes = forms.group_by(*_IDENTITY, kind=kind).agg(
+        pl.col("len").sum(), fixed=listed.is_not_null().any() | pl.col("speaker").is_not_null().any()
+    )
+    winners = votes.sort("fixed", "len", "kind", descending=[True, True, False])
+    winners = winners.unique(_IDENTITY, keep="first").drop("len")
     voted = forms.join(winners, on=_IDENTITY, how="left", maintain_order="left")
     return voted.with_columns(
-        kind=pl.when(_IS_NAME & pl.col("key").str.contains(_STREET))
+        kind=pl.when("fixed")
+        .then("kind")
+        .when(_IS_NAME & pl.col("key").str.contains(_STREET))
         .then(pl.lit("PLACE"))
         .when(_IS_NAME & pl.col("key").str.contains(_COMPANY))
         .then(pl.lit("ORG"))
@@ -73,9 +87,11 @@ def _with_full_names(forms: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
     """Give "Helen" and "Mrs Brooks" the key of "Helen Brooks", if nobody else named could be meant."""
     key, is_person = pl.col("key"), pl.col("kind") == "PERSON"
     bare = key.str.replace(TITLE, "")
+    forms = forms.join(people.select("speaker", meant="key"), on="speaker", how="left", maintain_order="left")
     present = people.select(owner=key, bare=bare)
-    named = forms.filter(is_person & bare.str.contains(FULL_NAME)).select(owner=bare, bare=bare)
-    everyone = pl.concat([present, named.join(present, on="bare", how="anti")])
+    named = forms.filter(is_person & pl.col("meant").is_null() & bare.str.contains(FULL_NAME))
+    others = named.select(owner=bare, bare=bare).join(present, on="bare", how="anti")
+    everyone = pl.concat([present, others])
     parts = (pl.col("bare"), *(pl.col("bare").str.extract(FULL_NAME, group) for group in (1, 2)))
     owners = pl.concat([everyone.select("owner", part=part) for part in parts]).drop_nulls().unique()
     owners = owners.filter(pl.col("part").is_unique())
@@ -83,20 +99,24 @@ def _with_full_names(forms: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
     first_names = people["key"].str.replace(TITLE, "").str.extract(FULL_NAME).drop_nulls()
     is_person |= _IS_NAME & key.is_in(first_names.implode())
     titles = key.str.extract(TITLE, 0).str.strip_chars(". ").drop_nulls().n_unique().over(bare)
-    shortened = is_person & ~key.is_in(people["key"].implode()) & (titles < 2)
+    shortened = is_person & ~key.is_in(people["key"].implode()) & (titles < 2) & pl.col("listed").is_null()
     joined = forms.with_columns(part=pl.when(shortened).then(bare))
     joined = joined.join(owners, on="part", how="left", maintain_order="left")
-    return joined.with_columns(key=pl.coalesce("owner", key), in_full=pl.col("owner").fill_null(key) == key)
+    # Someone who is spoken to is present. A "David" who is spoken of may be the David Bowie named earlier.
+    contested = key.is_in(others["bare"].str.extract(FULL_NAME).drop_nulls().implode()) & ~pl.col("called")
+    owner = pl.coalesce(pl.when(~contested).then("meant"), "owner", key)
+    return joined.with_columns(key=owner, in_full=owner == key)
 
 
 def _described(forms: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
     """Return one row for each entity, with its `name`, `type` and `speaker`."""
+    forms = forms.with_columns(text=pl.coalesce("listed", "text"), listed=pl.col("listed").is_not_null())
     spellings = forms.group_by(*_IDENTITY, "text", maintain_order=True).agg(
-        pl.col("len").sum(), pl.col("kind", "in_full").first()
+        pl.col("len").sum(), pl.col("kind", "in_full").first(), pl.col("listed").any()
     )
     # Capitals are information: "Paris" is a better name than "paris" or "#Paris", however rare.
     capitals = pl.col("text").str.contains(r"^[^@#]*\p{Lu}") & (_IS_NAME | (pl.col("family") == "DATE"))
-    best = spellings.sort("in_full", capitals, "len", descending=True, maintain_order=True)
+    best = spellings.sort("listed", "in_full", capitals, "len", descending=True, maintain_order=True)
     entities = best.group_by(_IDENTITY, maintain_order=True).agg(
         pl.col("text", "kind").first(), pl.col("len").sum()
     )

@@ -1,18 +1,17 @@
-"""Tidies the names that a model found, and weighs them against the rest of the dialogue."""
+"""Tidies the names that a model found."""
 
 import numpy as np
 import polars as pl
 
-from chatview.analysers.entities.phrases import occurrences
 from chatview.analysers.entities.spans import (
     LONGEST_NAME,
     NAME_TYPES,
     count_within,
     ends_of,
     spans_of,
-    written,
 )
 from chatview.model.arrays import Bools, Ints, offsets_of, ranges
+from chatview.text.matching import beside
 from chatview.text.tokens import Kind, Tokens
 
 _FILLERS = (
@@ -22,8 +21,13 @@ _FILLERS = (
     r"|alright|sorry|gonna|wanna|gotta|dunno|i|i'm|im|i'll|i've|i'd|xd|x+|oka|god|gosh|jeez)$"
 )
 """Hesitations, greetings and chat shorthand. The list is model-written."""
-_RARELY, _OFTEN = 0.2, 0.3
-"""Shares of a phrase's uses that the tagger took for a name."""
+_NO_NAME_ALONE = (
+    r"^(?:(?:could|would|should|did|does|do|is|was|were|are|has|have|had|ca|wo|ai)n'?t|ive|youre|theyre|thats|whats"
+    r"|inc|ltd|llc|corp|mrs?|ms|dr|(?:americ|canadi|mexic|europe|afric|asi|australi|indi|russi|germ|itali|kore"
+    r"|irani|syri|egypti|palestini|brazili|ukraini)ans?|(?:israel|iraq|pakistan|saud)is?|english|british|irish"
+    r"|scottish|french|spanish|dutch|chinese|japanese)$"
+)
+"""Contractions, titles and nationalities."""
 
 
 def fillers(tokens: Tokens) -> Bools:
@@ -41,11 +45,45 @@ def tidied(tokens: Tokens, spans: pl.DataFrame) -> pl.DataFrame:
     loose = empty & ~tokens.terms_among(["kay"])
     names = _trimmed(tokens, names, loose)
     worded = tokens.terms.str.contains(r"^[^@]*\p{L}").to_numpy() & ~empty
+    worded &= ~tokens.terms.str.contains(_NO_NAME_ALONE).to_numpy()
     initial = tokens.terms.str.contains(r"^\p{Latin}$").to_numpy()
     # The stop lets "U.S" through, where a lone letter is no name.
     real = count_within(tokens, names, (worded & ~initial) | tokens.terms_among(".")) > 0
     short = (names["last"] - names["first"]).to_numpy() < LONGEST_NAME
-    return pl.concat([names.filter(real & short), spans.filter(~is_name)])
+    return pl.concat([_with_last_stop(tokens, names.filter(real & short)), spans.filter(~is_name)])
+
+
+def _with_last_stop(tokens: Tokens, names: pl.DataFrame) -> pl.DataFrame:
+    """Extend "U.S" to "U.S."."""
+    first, last = ends_of(names)
+    stop = tokens.terms_among(".")
+    letter = (tokens.terms.str.len_chars() == 1).to_numpy()[tokens.term_ids[last]]
+    grows = letter & (last > first) & beside(tokens, last, -1, stop) & beside(tokens, last, 1, stop)
+    return spans_of(first, last + grows, names["type"])
+
+
+def outside_paths(tokens: Tokens, names: pl.DataFrame) -> pl.DataFrame:
+    """Drop pieces of file names and hosts, such as those of `xorg.conf` and `/etc/X11`."""
+    first, last = ends_of(names)
+    lower = tokens.vocabulary.str.contains(r"^\p{Ll}").to_numpy()
+    stop, slash = tokens.terms_among("."), tokens.terms_among("/\\")
+
+    def dotted(places: Ints) -> Bools:
+        """Return whether each place starts three tokens with no space, the last in lower case."""
+        end = np.minimum(places + 2, len(tokens.ids) - 1)
+        return (tokens.end_char(places) + 1 == tokens.start_char[end]) & lower[tokens.ids[end]]
+
+    inside = beside(tokens, last, 1, stop) & dotted(last)
+    inside |= beside(tokens, first, -1, stop) & dotted(np.maximum(first - 2, 0))
+    inside |= beside(tokens, first, -1, slash) & beside(tokens, first, -3, slash)
+    return names.filter(~inside)
+
+
+def without_pronouns(tokens: Tokens, names: pl.DataFrame) -> pl.DataFrame:
+    """Drop "us", unless capitals or "the" make it the country."""
+    first, last = ends_of(names)
+    pronoun = tokens.vocabulary.is_in(["us", "Us"]).to_numpy()[tokens.ids[first]] & (first == last)
+    return names.filter(~pronoun | beside(tokens, first, -1, tokens.terms_among(["the"])))
 
 
 def _trimmed(tokens: Tokens, names: pl.DataFrame, loose_terms: Bools) -> pl.DataFrame:
@@ -63,6 +101,10 @@ def _stammered(tokens: Tokens, places: Ints) -> Bools:
     """Return whether each token is a false start of the next, as in "Ma Matthew" and "I don don't"."""
     word, following = (tokens.vocabulary.gather(tokens.ids.take(places + n, mode="clip")) for n in (0, 1))
     brief = (word.str.len_chars() <= 2) | word.str.contains(r"^\p{Ll}{3}$") | (word == following)
+    # "Gab Gabriel" is a false start where Gabriel is often named without it, but "Rob Roberts" is a name.
+    uses = np.bincount(tokens.ids, minlength=1)
+    own, next_ones = (uses[tokens.ids.take(places + n, mode="clip")] for n in (0, 1))
+    brief |= (word.str.len_chars() <= 4) & pl.Series((own == 1) & (next_ones > 2))
     repeated = brief & following.str.to_lowercase().str.starts_with(pl.lit(word.str.to_lowercase()))
     stammered = repeated.to_numpy().copy()
     stammered[stammered] = ~np.isin(places[stammered] + 1, tokens.offsets)
@@ -93,38 +135,3 @@ def _split_at_pauses(tokens: Tokens, names: pl.DataFrame) -> pl.DataFrame:
     pause = tokens.terms_among(",:;!?()")[term] | (tokens.terms_among(".")[term] & whole_word[before])
     pause[offsets_of(sizes)[:-1]] = True
     return spans_of(places[pause], places[np.roll(pause, -1)], names["type"].gather(owner[pause]))
-
-
-def reconsidered(tokens: Tokens, names: pl.DataFrame, everyday: Bools) -> list[pl.DataFrame]:
-    """Return sets of spans, the most trusted first, after comparing all uses of each name.
-
-    A name that the tagger often finds is a name in its other places too, whatever its capitals, unless it is
-    made of `everyday` terms. A word that it nearly always passes over was a slip the few other times.
-    """
-    text = pl.col("text")
-    found = names.with_columns(
-        text=written(tokens, names), rare=count_within(tokens, names, ~everyday) > 0
-    ).with_columns(phrase=text.str.to_lowercase(), capital=text.str.contains(r"^\p{Lu}.*\p{Ll}"))
-    phrases = found.group_by("phrase", maintain_order=True).agg(
-        pl.col("type").mode().sort().first(),
-        pl.col("rare").first(),
-        tagged=pl.len(),
-        capitals=pl.col("capital").sum(),
-        long=(pl.col("last") > pl.col("first")).first(),
-    )
-    first, last, phrase = occurrences(tokens, phrases["phrase"])
-    uses = np.bincount(phrase, minlength=len(phrases)).clip(1)
-    share, capitals = pl.col("tagged") / pl.Series(uses), pl.col("capitals")
-    trusted = (share >= _OFTEN) | ((capitals > 1) & (share >= _OFTEN / 6))
-    distinctive = pl.col("rare") | (pl.col("long") & (capitals > 0))
-    phrases = phrases.with_columns(spreads=trusted & distinctive, slip=~trusted & (share < _RARELY))
-    kept = found.join(phrases.filter("slip"), on="phrase", how="anti").select(names.columns)
-    again = phrases["spreads"].to_numpy()[phrase] & ~_is_handle(tokens, first)
-    others = spans_of(first[again], last[again], phrases["type"].gather(phrase[again]))
-    long = pl.col("last") > pl.col("first")
-    # A full name outranks a part of it that was tagged alone.
-    return [kept.filter(long), others.filter(long), kept.filter(~long), others.filter(~long)]
-
-
-def _is_handle(tokens: Tokens, places: Ints) -> Bools:
-    return tokens.vocabulary.str.starts_with("@").to_numpy()[tokens.ids[places]]

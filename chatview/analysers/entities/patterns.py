@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from chatview.analysers.entities.spans import covering_tokens, spans_of
-from chatview.model.arrays import Ints, offsets_of
+from chatview.analysers.entities.spans import MARK, covering_tokens, marked_stretches, spans_of
+from chatview.model.arrays import Ints
 from chatview.text.tokens import Kind, Tokens
 
 _EDGE = r"(?-u:\b)"
@@ -102,7 +102,6 @@ RULES = (
 )
 _CUE = f"[0-9]|^(?:{_CURRENCY}|{_PLAIN_MONTH}|{_MONTH}|may|{_WEEKDAY}|{_ONES}|{_TEENS}|noon|midday|midnight)$"
 """Every match holds a term like this, so other utterances need no search."""
-_MARK = "\x00"
 _BATCH_ROWS = 100_000
 
 
@@ -112,7 +111,7 @@ def pattern_spans(texts: pl.Series, tokens: Tokens) -> Iterator[pl.DataFrame]:
         places = np.flatnonzero((tokens.term_kinds == kind)[tokens.term_of][tokens.ids])
         yield spans_of(places, places, kind.name)
     rows = np.flatnonzero(tokens.count(tokens.terms.str.contains(_CUE).to_numpy()))
-    cued = texts.gather(rows).str.replace_all(f"[{_MARK}\xa0\u202f]", " ")
+    cued = texts.gather(rows).str.replace_all(f"[{MARK}\xa0\u202f]", " ")
     for rule in RULES:
         for low in range(0, len(rows), _BATCH_ROWS):
             found, start, end = _matches(cued.slice(low, _BATCH_ROWS), rule)
@@ -123,13 +122,9 @@ def pattern_spans(texts: pl.Series, tokens: Tokens) -> Iterator[pl.DataFrame]:
 
 
 def _matches(texts: pl.Series, rule: Rule) -> tuple[Ints, Ints, Ints]:
-    """Return each match's row, start and end. Polars gives no offsets, so we cut there and measure."""
+    """Return each match's row, start and end."""
     pattern = f"(?i)({rule.lead})({rule.pattern})"
     rows = texts.str.contains(pattern).arg_true().to_numpy().astype(np.int64)
-    pieces = texts.gather(rows).str.replace_all(pattern, f"${{1}}{_MARK}${{2}}{_MARK}").str.split(_MARK)
-    counts = pieces.list.len().to_numpy().astype(np.int64)
-    cuts = offsets_of(pieces.explode().drop_nulls().str.len_chars().to_numpy())
-    opening = np.repeat(offsets_of(counts)[:-1], counts)
-    hits = np.flatnonzero((np.arange(len(opening)) - opening) % 2)
-    origin = cuts[opening[hits]]
-    return np.repeat(rows, counts)[hits], cuts[hits] - origin, cuts[hits + 1] - origin
+    marked = texts.gather(rows).str.replace_all(pattern, f"${{1}}{MARK}${{2}}{MARK}")
+    found, start, end = marked_stretches(marked)
+    return rows[found], start, end

@@ -9,6 +9,9 @@ from chatview.model.arrays import Bools, Ints, offsets_of, ranges
 from chatview.text.tokens import Tokens
 
 NAME_TYPES = ("PERSON", "ORG", "PLACE")
+UNTYPED = "NAME"
+"""The type of a name that the user lists without one."""
+MARK = "\x00"
 LONGEST_NAME = 8
 """In tokens."""
 
@@ -66,6 +69,17 @@ def covering_tokens(tokens: Tokens, utterance: Ints, start_char: Ints, end_char:
     return start, start + after - first - 1
 
 
+def marked_stretches(marked: pl.Series) -> tuple[Ints, Ints, Ints]:
+    """Return the row, start and end of each stretch between two MARKs, in characters."""
+    pieces = marked.str.split(MARK)
+    counts = pieces.list.len().to_numpy().astype(np.int64)
+    cuts = offsets_of(pieces.explode().drop_nulls().str.len_chars().to_numpy())
+    opening = np.repeat(offsets_of(counts)[:-1], counts)
+    hits = np.flatnonzero((np.arange(len(opening)) - opening) % 2)
+    origin = cuts[opening[hits]]
+    return np.repeat(np.arange(len(counts)), counts)[hits], cuts[hits] - origin, cuts[hits + 1] - origin
+
+
 def without_overlaps(tokens: Tokens, ranked: Iterable[pl.DataFrame]) -> pl.DataFrame:
     """Join sets of spans, in order of position. A span that touches one from an earlier set is dropped."""
     taken = np.zeros(len(tokens.ids), np.bool_)
@@ -79,4 +93,4 @@ def without_overlaps(tokens: Tokens, ranked: Iterable[pl.DataFrame]) -> pl.DataF
         free = count_in_runs(taken[places], offsets_of(sizes)) == 0
         taken[places[np.repeat(free, sizes)]] = True
         kept.append(spans.filter(free))
-    return pl.concat(kept).sort("first")
+    return pl.concat(kept, how="diagonal").sort("first")

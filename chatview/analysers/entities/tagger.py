@@ -27,6 +27,19 @@ _EVERYDAY_RARITY = 7
 
 
 @dataclass(frozen=True, eq=False)
+class Familiarity:
+    """What English at large makes of each term of a dialogue."""
+
+    everyday: Bools
+    """Common, and mostly written in lower case."""
+    proper: Bools
+    """Mostly written with capitals."""
+    unknown: Bools
+    common: pl.Series
+    """Every everyday word, used in the dialogue or not."""
+
+
+@dataclass(frozen=True, eq=False)
 class Tagger:
     keys: pl.Series
     """Each attribute that has a weight, as `name=value`, sorted."""
@@ -61,10 +74,15 @@ class Tagger:
             **columns,
         )
 
-    def everyday_terms(self, tokens: Tokens) -> Bools:
-        """Return, for each term, whether it is a common word that is mostly written in lower case."""
-        common = self.table.filter((pl.col("capital") <= 0) & (pl.col("rarity") <= _EVERYDAY_RARITY))
-        return tokens.terms.is_in(common["word"].implode()).to_numpy()
+    def familiarity(self, tokens: Tokens) -> Familiarity:
+        words, capital = self.table["word"], self.table["capital"]
+        common = words.filter((capital <= 0) & (self.table["rarity"] <= _EVERYDAY_RARITY))
+        proper_words = words.filter((capital > 0) | (self.table["upper"] > 0))
+        terms = tokens.terms.str.strip_prefix("#")
+        everyday, proper, known = (
+            terms.is_in(chosen.implode()).to_numpy() for chosen in (common, proper_words, words)
+        )
+        return Familiarity(everyday, proper, ~known, common)
 
     def find(self, tokens: Tokens, progress: Progress) -> pl.DataFrame:
         """Return the spans of names."""
