@@ -71,7 +71,7 @@ def outside_paths(tokens: Tokens, names: pl.DataFrame) -> pl.DataFrame:
     def dotted(places: Ints) -> Bools:
         """Return whether each place starts three tokens with no space, the last in lower case."""
         end = np.minimum(places + 2, len(tokens.ids) - 1)
-        return (tokens.end_char(places) + 1 == tokens.start_char[end]) & lower[tokens.ids[end]]
+        return np.asarray((tokens.end_char(places) + 1 == tokens.start_char[end]) & lower[tokens.ids[end]])
 
     inside = beside(tokens, last, 1, stop) & dotted(last)
     inside |= beside(tokens, first, -1, stop) & dotted(np.maximum(first - 2, 0))
