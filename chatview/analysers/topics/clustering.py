@@ -10,8 +10,9 @@ _REFINEMENTS = 3
 _TWINS = 0.5
 _MANY = 100
 _COPIES = 2
+_NEVER_CRUMBS = 5
 _CRUMB = 0.25
-"""A cluster below this share of the mean size is too small to be worth a row of its own."""
+"""A cluster below this share of the mean size is not worth a row, unless it is among the largest few."""
 
 
 def cluster(vectors: Sparse, sizes: Ints, most: int, alike: float = 1.0) -> Ints:
@@ -74,7 +75,7 @@ def without_crumbs(vectors: Sparse, found: Ints, sizes: Ints) -> Ints:
     if not len(found):
         return found
     totals = np.bincount(found, sizes)
-    large = totals >= _CRUMB * totals.mean()
+    large = totals >= min(_CRUMB * totals.mean(), np.sort(totals)[-_NEVER_CRUMBS:][0])
     crumbs = np.flatnonzero(~large[found])
     centres = unit_length(summed(vectors, found, len(totals)))[np.flatnonzero(large)]
     cosines = (vectors[crumbs] @ centres.T).toarray()

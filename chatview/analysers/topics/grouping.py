@@ -67,7 +67,7 @@ def _profiles(counts: Sparse, group: Ints) -> Sparse:
 
 
 def _default_topics(counts: Sparse, cut_from: Ints) -> Ints:
-    """Cluster the segments. A wordless one continues the last, or after a major cut joins a wordless topic."""
+    """Cluster the segments. A wordless one continues the last or, after a major cut, is kept apart."""
     opens = cut_from <= DEFAULT_LEVEL
     segment = np.cumsum(opens) - 1
     vectors = _profiles(counts, segment)
@@ -85,7 +85,7 @@ def _default_topics(counts: Sparse, cut_from: Ints) -> Ints:
 
 def _room(counts: Sparse, segments: int) -> int:
     """Return how many topics a reader wants at most: 3 of 15 turns, 8 of a meeting, dozens of an archive."""
-    return round(min(max(1.6 * counts.shape[0] ** 0.25, 0.8 * segments**0.5), _MOST_TOPICS))
+    return round(min(max(1.55 * counts.shape[0] ** 0.25, 0.8 * segments**0.5), _MOST_TOPICS))
 
 
 def _split(counts: Sparse, opens: Bools, parents: Ints, total: int) -> Ints:
