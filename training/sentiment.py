@@ -43,7 +43,7 @@ GOOD = "good great nice happy helpful fun fair useful pleased impressive lovely 
 BAD = "bad terrible awful horrible wrong stupid ugly boring useless annoying poor rude".split()
 THINGS = ("it", "that", "the plan", "the room", "this one", "the rest")
 FOLDS = 4
-NETWORKS = 4
+NETWORKS = 8
 
 
 def labelled_rows(folder: Path) -> pl.DataFrame:
@@ -96,6 +96,8 @@ def made_rows(plain: pl.Series) -> pl.DataFrame:
                 [(f"{one} {mild} {bad}{stop}", "positive"), (f"{one} {mild} {good}{stop}", "negative")]
             ),
         ]
+    for denial, thing in product(("don't hate", "didn't hate", "do not hate", "don't dislike"), THINGS):
+        rows += [(f"{who} {denial} {thing}", "neutral") for who in ("I", "we")] * 3
     steps = (
         "kill the process",
         "kill the job",

@@ -67,6 +67,11 @@ def test_the_model_marks_the_words_behind_each_mood(analyse):
     assert layer.columns.select("positive_words", "negative_words").row(2) == (1, 1)
 
 
+def test_a_denied_dislike_is_not_negative(analyse):
+    scores = analyse("I hate it", "I don't hate it").columns["sentiment_score"]
+    assert scores[0] < 0 <= scores[1]
+
+
 def test_a_name_changes_no_score(make_dialogue):
     def score(name):
         dialogue = make_dialogue([(0, name, "Here it is"), (1, "Ana", f"That was awful, {name}")])
