@@ -27,7 +27,7 @@ from chatview.text.tokens import tokens_of
 class Topics:
     """Cut conversations where the subject changes, and give segments about the same thing one topic.
 
-    It sees words and silences, not meaning: synonyms look unrelated, and threads that run at once in a
+    It sees words, turns and silences, not meaning: synonyms look unrelated, and threads that run at once in a
     busy channel share a segment.
     """
 

@@ -106,7 +106,7 @@ def chat_features(evidence: Evidence) -> Iterator[Floats]:
 def _changes(evidence: Evidence) -> Floats:
     changes = (evidence.speaker != np.roll(evidence.speaker, 1)).astype(float)
     changes[evidence.windows.first] = 1
-    return changes - evidence.windows.overall(changes)
+    return np.asarray(changes - evidence.windows.overall(changes))
 
 
 def _neighbours(evidence: Evidence, speakers: bool = True) -> Iterator[Floats]:
@@ -135,9 +135,9 @@ def _turns(evidence: Evidence, widths: tuple[int, ...]) -> Iterator[Floats]:
             np.copyto(own_after, after, where=voice == number)
         for values in (shift, own_before, own_after):
             yield values - windows.overall(values)
-        for values in (length, changes):
-            yield windows.mean(values, -width, 0)
-            yield windows.mean(values, 0, width)
+        for trait in (length, changes):
+            yield windows.mean(trait, -width, 0)
+            yield windows.mean(trait, 0, width)
     tally = windows.conversation.astype(np.int64) * _VOICES + voice
     share = np.bincount(tally, words)[tally] / (total[windows.end] - total[windows.first] + 1)
     yield share - windows.overall(share)

@@ -58,4 +58,4 @@ class GapModel:
         for bag, said in zip(BAGS, evidence.openings.scores(self.words, self.pairs, self.cues), strict=True):
             english += windows.total(said, bag.low, bag.high)
         share = windows.mean(evidence.english.astype(float), -_ENGLISH_REACH, _ENGLISH_REACH)
-        return share * english + (1 - share) * plain
+        return np.asarray(share * english + (1 - share) * plain)

@@ -1,7 +1,7 @@
 """Cuts conversations where the trained models see a new subject begin.
 
-One model knows short chats and one long talk; a conversation's size sets their shares. The constants were
-chosen by cross-validation on the training parts of AMI and TIAGE, except where they say otherwise.
+One model knows short chats and one long talk; a conversation's size sets their shares. Thresholds, spacing
+and crowding were tuned on the corpora in the models' card. The other constants are set by judgement.
 """
 
 import numpy as np
@@ -15,7 +15,7 @@ from chatview.data_files import data_path
 from chatview.model.arrays import Bools, Floats, Ints
 
 _CHAT_SIZE, _TALK_SIZE = 25, 100
-"""In utterances, counting a long one, such as a mail, as several. Set by judgement."""
+"""In utterances, counting a long one, such as a mail, as several."""
 _WORDS_PER_UTTERANCE = 12
 _CHAT_THRESHOLD = -0.4
 _TALK_THRESHOLD = 1.35
@@ -68,9 +68,11 @@ def talk_margin(log_odds: Floats, windows: Windows) -> Floats:
 
 def _clean_breaks(evidence: Evidence) -> Floats:
     """Return how surely each side keeps to its own words. The corpora have too few such breaks to learn."""
-    return np.max(
-        [np.maximum(s.repeats - _CHANCE_REPEATS, 0) * (1 - s.cosine) ** 8 for s in evidence.near_sides],
-        axis=0,
+    return np.asarray(
+        np.max(
+            [np.maximum(s.repeats - _CHANCE_REPEATS, 0) * (1 - s.cosine) ** 8 for s in evidence.near_sides],
+            axis=0,
+        )
     )
 
 

@@ -36,7 +36,7 @@ class Windows:
         return sums[self.edge(high)] - sums[self.edge(low)]
 
     def mean(self, values: Floats, low: int, high: int) -> Floats:
-        return self.total(values, low, high) / np.maximum(self.edge(high) - self.edge(low), 1)
+        return np.asarray(self.total(values, low, high) / np.maximum(self.edge(high) - self.edge(low), 1))
 
     def overall(self, values: Floats) -> Floats:
         """Return the mean over each place's conversation."""
@@ -45,7 +45,7 @@ class Windows:
     def standardised(self, values: Floats) -> Floats:
         """Return z-scores within each conversation. Values that barely vary stay near zero."""
         centred = values - self.overall(values)
-        return centred / np.sqrt(self.overall(centred**2) + 1e-4)
+        return np.asarray(centred / np.sqrt(self.overall(centred**2) + 1e-4))
 
 
 def running(values: Floats | Ints) -> Floats:
