@@ -13,8 +13,8 @@ from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.query.graphs import GRAPH_KINDS, Node, build_graph
 from chatview.query.graphs.finding import finding
-from chatview.query.graphs.graph import counted
 from chatview.query.graphs.nodes import find_node
+from chatview.query.phrases import counted
 from chatview.state.workspace import Workspace
 
 if TYPE_CHECKING:

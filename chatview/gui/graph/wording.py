@@ -4,7 +4,7 @@ import polars as pl
 
 from chatview.gui.graph.drawing import Part
 from chatview.query.graphs import Graph, Node
-from chatview.query.graphs.graph import counted
+from chatview.query.phrases import counted
 
 
 def title(graph: Graph, part: Part) -> str:

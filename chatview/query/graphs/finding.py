@@ -5,8 +5,9 @@ import polars as pl
 
 from chatview.model.dialogue import UNKNOWN
 from chatview.model.selection import Selection
-from chatview.query.graphs.graph import NODE_KINDS, Graph, Node, counted
+from chatview.query.graphs.graph import NODE_KINDS, Graph, Node
 from chatview.query.graphs.semantic import speaker_edges
+from chatview.query.phrases import counted
 
 _NAMED = 4
 """More people than this are counted instead of named."""

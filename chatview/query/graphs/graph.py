@@ -66,7 +66,3 @@ class Graph:
         kept = nodes["id"].implode()
         edges = self.edges.filter(pl.col("source").is_in(kept), pl.col("target").is_in(kept))
         return replace(self, nodes=nodes, edges=edges)
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
