@@ -1,6 +1,6 @@
-"""Colours by role, three type sizes, and the style sheet that gives Qt's own widgets the same look."""
+"""The current colours, three type sizes, and the style sheet that gives Qt's own widgets the same look."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from enum import Enum
 from functools import cache
 from string import Template
@@ -10,79 +10,9 @@ from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 from chatview.data_files import data_path
+from chatview.model.palette import DARK, LIGHT, Theme
 
 
-@dataclass(frozen=True)
-class Theme:
-    name: str
-    surface: str
-    band: str
-    """Toolbars and title bars."""
-    line: str
-    text: str
-    muted: str
-    faint: str
-    """The absent, and marks outside the selection."""
-    mark: str
-    """Bars and dots that have no hue of their own."""
-    accent: str
-    on_accent: str
-    wash: str
-    """A pale accent behind what is picked."""
-    positive: str
-    negative: str
-    positive_text: str
-    negative_text: str
-    """The two moods, strong enough for lettering."""
-    hues: tuple[str, ...]
-
-    def hue(self, number: int) -> str:
-        """Return a topic's colour from its `colour` number."""
-        return self.hues[number % len(self.hues)]
-
-
-LIGHT = Theme(
-    name="light",
-    surface="#ffffff",
-    band="#f5f6f8",
-    line="#e2e5ea",
-    text="#1b1f27",
-    muted="#626b7a",
-    faint="#c0c6d0",
-    mark="#5c6573",
-    accent="#3758d9",
-    on_accent="#ffffff",
-    wash="#e9edfc",
-    positive="#3f8cc9",
-    negative="#e0823a",
-    positive_text="#1a6cb0",
-    negative_text="#b4530a",
-    hues=(
-        *("#4a76c9", "#e3a020", "#2e9f88", "#b35cb0", "#d6604d", "#7a9236"),
-        *("#56b4e9", "#8c613c", "#e68fb4", "#5b4ba8", "#166b78", "#a9a06a"),
-    ),
-)
-DARK = Theme(
-    name="dark",
-    surface="#16191f",
-    band="#1e222a",
-    line="#2e343f",
-    text="#e6e9ef",
-    muted="#9aa3b2",
-    faint="#4b5361",
-    mark="#a0a9b8",
-    accent="#7f9bff",
-    on_accent="#10131a",
-    wash="#252e4d",
-    positive="#5aa7e0",
-    negative="#ef9a55",
-    positive_text="#7dbdf0",
-    negative_text="#f5ad72",
-    hues=(
-        *("#6590e6", "#eab040", "#3fb89f", "#c878c5", "#e67866", "#97b14b"),
-        *("#86d0f7", "#b4865c", "#f2a9c8", "#8f7fe0", "#2f94a3", "#cfc78f"),
-    ),
-)
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 _applied: list[Theme] = []
 

@@ -21,11 +21,18 @@ def checked_kind(kind: str) -> str:
 
 
 def build_graph(
-    analysis: Analysis, selection: Selection, kind: str = "participants", around: Node | None = None
+    analysis: Analysis,
+    selection: Selection,
+    kind: str = "participants",
+    around: Node | None = None,
+    stated_only: bool = False,
 ) -> Graph:
-    """Return the whole graph of a selection. Only a semantic graph is organised round a node."""
+    """Return the whole graph of a selection.
+
+    Only a semantic graph is organised round a node, and only a participant graph has inferred links.
+    """
     if checked_kind(kind) == "participants":
-        return participant_graph(analysis, selection)
+        return participant_graph(analysis, selection, stated_only=stated_only)
     return (
         semantic_graph(analysis, selection) if around is None else graph_around(analysis, selection, around)
     )

@@ -42,8 +42,8 @@ class Graph:
     - `nodes`: `id`, `label`, `kind`, `count` (utterances; mentions for an entity), `entity_type` and
       `_minor` (a date, a time or a participant's name). Round a centre also `ring` (0, 1 or 2) and
       `shared` (in ring 2 and joined to several of ring 1).
-    - `edges`: `source` (always a speaker), `target`, `kind` and `weight`. Replies also have `inferred`,
-      `mentions` and `sentiment_score`, as in the links table.
+    - `edges`: `source` (always a speaker), `target`, `kind` and `weight`. Replies also have `replies`,
+      `inferred`, `mails`, `mentions` and `sentiment_score`, as in the links table.
     """
 
     analysis: Analysis
@@ -54,6 +54,8 @@ class Graph:
     centre: Node | None = None
     company: Selection | None = None
     """What the conversations were counted over, where that is not the selection."""
+    stated_only: bool = False
+    """Whether inferred replies were left out."""
 
     def selection_for(self, node: Node) -> Selection:
         return self.company if self.company and node.kind == "conversation" else self.selection

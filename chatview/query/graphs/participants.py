@@ -9,21 +9,24 @@ from chatview.query.graphs.nodes import catalogue, present
 from chatview.query.links import speaker_links
 
 
-def participant_graph(analysis: Analysis, selection: Selection) -> Graph:
-    """Return an arrow from each speaker to each one they reply to: the links table's rows with replies.
+def participant_graph(analysis: Analysis, selection: Selection, *, stated_only: bool = False) -> Graph:
+    """Return an arrow from each speaker to each one they reply to or mail: the links table's rows with weight.
 
-    Somebody who is answered in the selection but says nothing in it is there with a count of zero.
+    Somebody who is addressed in the selection but says nothing in it is there with a count of zero.
     """
     analysis.require("replies", "The participant graph")
     everyone = catalogue(analysis, "speaker")
-    links = speaker_links(analysis, analysis.rows(selection)).filter(pl.col("replies") > 0)
+    links = speaker_links(analysis, analysis.rows(selection), stated_only=stated_only).filter(
+        pl.col("weight") > 0
+    )
     edges = links.select(
         source=everyone["id"].gather(links["source"]),
         target=everyone["id"].gather(links["target"]),
         kind=pl.lit("replies"),
-        weight=pl.col("replies").cast(pl.Int64),
-        inferred=pl.col("inferred").cast(pl.Int64),
-        mentions=pl.col("mentions").cast(pl.Int64),
+        **{
+            name: pl.col(name).cast(pl.Int64)
+            for name in ("weight", "replies", "inferred", "mails", "mentions")
+        },
         sentiment_score=pl.col("sentiment_score").round(4),
     )
     speaking = present(analysis, selection, "speaker")
@@ -31,4 +34,4 @@ def participant_graph(analysis: Analysis, selection: Selection) -> Graph:
         speaking, on="id", how="anti", maintain_order="left"
     )
     nodes = pl.concat([speaking, answered.with_columns(count=pl.lit(0, pl.Int64))])
-    return Graph(analysis, selection, nodes, edges, directed=True)
+    return Graph(analysis, selection, nodes, edges, directed=True, stated_only=stated_only)
