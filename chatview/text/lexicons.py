@@ -14,9 +14,9 @@ import polars as pl
 from chatview.data_files import data_path
 from chatview.errors import ReadError
 from chatview.model.arrays import Floats
-from chatview.text.decoding import decode
 from chatview.text.matching import Matches, find_phrases
 from chatview.text.tokens import Kind, Tokens
+from chatview.text.user_files import read_user_file
 
 MAX_BYTES = 50_000_000
 _SEPARATORS = "\t;,|"
@@ -94,18 +94,7 @@ def read_inquirer(path: Path, categories: Sequence[str]) -> list[Lexicon]:
 
 
 def _read_lines(path: Path) -> list[str]:
-    try:
-        with path.expanduser().open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise ReadError(
-            f"The lexicon {path} cannot be opened: {error.strerror}.", "Check the path."
-        ) from error
-    if len(data) > MAX_BYTES:
-        raise ReadError(f"{path.name} is over {MAX_BYTES // 10**6} MB, too large for a lexicon.", _LIST_HINT)
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise ReadError(f"{path.name} is a spreadsheet or an archive, not text.", "Save the lexicon as CSV.")
-    text = decode(data)[0].lower().replace("’", "'").replace("−", "-")
+    text = read_user_file(path, "lexicon", MAX_BYTES).lower().replace("’", "'").replace("−", "-")
     return re.split(r"\r\n?|\n", text)
 
 

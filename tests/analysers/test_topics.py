@@ -264,3 +264,9 @@ def test_typical_utterances_are_readable_and_distinct(chat):
     typical = analyse(dialogue).topics.filter(pl.col("level") == 0)["typical"][0].to_list()
     assert typical[0] == 1
     assert not {2, 3} & set(typical)
+
+
+def test_a_busy_channel_has_no_endless_segment(make_dialogue):
+    chatter = [(n, f"nick{n * 7 % 40}x", f"kernel{n % 9} driver{n % 13} fails") for n in range(1000)]
+    segments = chatview.analyse(make_dialogue(chatter), only="topics").table("utterances")["segment"]
+    assert segments.value_counts()["count"].max() <= 120

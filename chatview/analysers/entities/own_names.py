@@ -9,9 +9,9 @@ import polars as pl
 
 from chatview.analysers.entities.spans import MARK, UNTYPED, covering_tokens, marked_stretches, spans_of
 from chatview.errors import ReadError
-from chatview.text.decoding import decode
 from chatview.text.matching import find_phrases
 from chatview.text.tokens import UNSPACED, Tokens
+from chatview.text.user_files import read_user_file
 
 MAX_BYTES = 20_000_000
 _MAX_LINE_CHARS = 10_000
@@ -53,18 +53,7 @@ def read_names(path: Path) -> pl.DataFrame:
 
 
 def _read_lines(path: Path) -> list[str]:
-    try:
-        with path.expanduser().open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise ReadError(
-            f"The list of names {path} cannot be opened: {error.strerror}.", "Check the path."
-        ) from error
-    if len(data) > MAX_BYTES:
-        raise ReadError(f"{path.name} is over {MAX_BYTES // 10**6} MB, too large for a list of names.", _HINT)
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")):
-        raise ReadError(f"{path.name} is a spreadsheet or a document, not plain text.", "Save it as CSV.")
-    lines = decode(data)[0].replace(MARK, "").splitlines()
+    lines = read_user_file(path, "list of names", MAX_BYTES).replace(MARK, "").splitlines()
     if max(map(len, lines), default=0) > _MAX_LINE_CHARS:
         raise ReadError(f"{path.name} has a line of over {_MAX_LINE_CHARS:,} characters.", _HINT)
     unlisted = (re.sub(r"^ *[-*•] +", "", line) for line in lines if not re.match(r"#\s|#$|sep=.$", line))

@@ -5,6 +5,7 @@ and crowding were tuned on the corpora in the models' card. The other constants 
 """
 
 import numpy as np
+import polars as pl
 
 from chatview.analysers.topics.features import Evidence, chat_features, talk_features
 from chatview.analysers.topics.gap_model import GapModel
@@ -33,6 +34,8 @@ _CHANCE_REPEATS = 0.35
 _CLEAN_BREAK_WEIGHT = 30.0
 _SILENCE_WEIGHT = 2.5
 _SIGNPOST_WEIGHT = 3.0
+_CROWD, _LONGEST_IN_A_CROWD = 15, 120
+"""A crowd drifts from subject to subject with none of the signals that a meeting gives."""
 
 
 def cut_gaps(evidence: Evidence, sequence: Sequence) -> Ints:
@@ -48,7 +51,9 @@ def cut_gaps(evidence: Evidence, sequence: Sequence) -> Ints:
         margin += talk * talk_margin(_model("talk").log_odds(talk_features(evidence), evidence), windows)
     if talk.min() < 1:
         margin += (1 - talk) * (_model("chat").log_odds(chat_features(evidence), evidence) - _CHAT_THRESHOLD)
-    return nested_cuts(margin, size, sequence.breaks, windows)
+    people = pl.DataFrame({"who": evidence.speaker, "where": windows.conversation})
+    crowded = people.select(pl.col("who").n_unique().over("where") > _CROWD).to_series().to_numpy()
+    return nested_cuts(margin, size, sequence.breaks, windows, crowded)
 
 
 def _model(name: str) -> GapModel:
@@ -76,7 +81,7 @@ def _clean_breaks(evidence: Evidence) -> Floats:
     )
 
 
-def nested_cuts(margin: Floats, size: Floats, breaks: Bools, windows: Windows) -> Ints:
+def nested_cuts(margin: Floats, size: Floats, breaks: Bools, windows: Windows, crowded: Bools) -> Ints:
     """Cut the default level, keep its best cuts for the coarser ones, and add to it for the finer ones."""
     conversation, length = windows.conversation, windows.end - windows.first
     spacing = np.minimum(_SPACING * np.sqrt(length), _WIDEST)
@@ -91,6 +96,7 @@ def nested_cuts(margin: Floats, size: Floats, breaks: Bools, windows: Windows) -
 
     fewest = np.maximum(np.minimum(_FEWEST * np.sqrt(size), length / _SHORTEST_MEAN), length / _LONGEST_MEAN)
     cut = more(breaks, 1, fewest, margin > 0)
+    cut = _shortened(cut, margin, crowded)
     found = cut & ~breaks
     rank, parts, usual = ranks(order, found, conversation), count(found) + 1, count(cut)
     cut_from = np.full(len(margin), LEVELS, np.int8)
@@ -99,6 +105,19 @@ def nested_cuts(margin: Floats, size: Floats, breaks: Bools, windows: Windows) -
             cut = more(cut, detail, usual * detail, breaks)
         cut_from -= cut & (~found | (rank + 1 < np.round(parts * detail)))
     return cut_from
+
+
+def _shortened(cut: Bools, margin: Floats, crowded: Bools) -> Bools:
+    """Cut each of a crowd's long segments at the best gap of its middle half, until none is left."""
+    cut = cut.copy()
+    while True:
+        starts = np.flatnonzero(cut)
+        lengths = np.diff(starts, append=len(cut))
+        long = crowded[starts] & (lengths > _LONGEST_IN_A_CROWD)
+        if not long.any():
+            return cut
+        for start, quarter in zip(starts[long].tolist(), (lengths[long] // 4).tolist(), strict=True):
+            cut[start + quarter + margin[start + quarter : start + 3 * quarter].argmax()] = True
 
 
 def _spaced(order: Ints, cut: Bools, spacing: Ints, breaks: Bools, windows: Windows) -> Bools:

@@ -1,0 +1,27 @@
+"""Opens the small text files that users give as settings: lexicons and lists of names."""
+
+from pathlib import Path
+
+from chatview.errors import ReadError
+from chatview.text.decoding import decode
+
+
+def read_user_file(path: Path, what: str, most_bytes: int) -> str:
+    """Return a file's text. `what` names it in errors: "lexicon"."""
+    try:
+        with path.expanduser().open("rb") as file:
+            data = file.read(most_bytes + 1)
+    except OSError as error:
+        raise ReadError(
+            f"The {what} {path} cannot be opened: {error.strerror}.", "Check the path."
+        ) from error
+    if len(data) > most_bytes:
+        raise ReadError(
+            f"{path.name} is over {most_bytes // 10**6} MB, too large for a {what}.",
+            "Check that it is the right file.",
+        )
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")):
+        raise ReadError(
+            f"{path.name} is a spreadsheet or a document, not plain text.", f"Save the {what} as CSV."
+        )
+    return decode(data)[0]
