@@ -97,6 +97,7 @@ class Menus:
         menu.addSeparator()
         add("&Search", lambda _: self._window.viewer.toolbar.start_search(), _Key.Find, "/")
         add("Pick &conversations…", lambda _: self._window.viewer.toolbar.pick_conversations(), "Ctrl+L")
+        add("Unanswered &questions", lambda open: open.list_unanswered(not open.only_unanswered), "Ctrl+U")
         add("&Drop the picks", _drop_picks, "Esc")
         add("Show the &whole time", lambda open: open.select_interval(None), "Ctrl+0")
         menu.addSeparator()

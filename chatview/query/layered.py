@@ -13,6 +13,7 @@ from chatview.model.arrays import Ints
 from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.model.layers import Layer, LinkLayer, MentionLayer, TopicLayer, UtteranceLayer
 from chatview.model.selection import PickKind
+from chatview.query.contacts import all_contacts
 from chatview.query.phrases import UNKNOWN_SPEAKER
 from chatview.query.threads import reply_columns
 from chatview.query.topics import Topics
@@ -45,9 +46,15 @@ class Layered:
     def links(self) -> LinkLayer | None:
         return self._last(LinkLayer)
 
+    @cached_property
+    def contacts(self) -> pl.DataFrame:
+        assert self.links, "contacts need reply links"
+        return all_contacts(self.dialogue, self.links)
+
     def require(self, analyser: str, user: str) -> None:
-        """Refuse unless the topics, entities or replies are there, from that analyser or a replacement."""
-        if not {"topics": self.topics, "entities": self.mentions, "replies": self.links}[analyser]:
+        """Refuse unless an analyser's results are there, from it or from a replacement."""
+        layers = {"topics": self.topics, "entities": self.mentions, "replies": self.links}
+        if not (layers | {"participation": self.layer_with("question")})[analyser]:
             raise UsageError(f"{user} needs the {analyser} analyser, which has not run.", "Switch it on.")
 
     def layer_with(self, column: str) -> UtteranceLayer | None:

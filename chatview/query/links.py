@@ -1,58 +1,62 @@
-"""Who speaks to whom: replies and mentions between speakers."""
+"""Who speaks to whom: replies, mail and mentions between speakers."""
 
 import numpy as np
 import polars as pl
 
-from chatview.model.arrays import Ints
+from chatview.model.arrays import Floats, Ints
 from chatview.query.layered import Layered
 from chatview.query.scope import mood
 
 
-def contacts(layered: Layered, rows: Ints) -> pl.DataFrame:
-    """Return a row for each of these utterances and each other named person that it replies to or names.
+def contacts(layered: Layered, rows: Ints, *, stated_only: bool = False) -> pl.DataFrame:
+    """Return the rows of `Layered.contacts` for some utterances, given in ascending order."""
+    every = layered.contacts
+    utterance = every["utterance"].to_numpy()
+    if not len(rows):
+        return every.clear()
+    first, last = np.searchsorted(utterance, np.array([rows[0], rows[-1] + 1], utterance.dtype)).tolist()
+    found = every[first:last]
+    if rows[-1] + 1 - rows[0] > len(rows):
+        is_chosen = np.zeros(len(layered.dialogue), bool)
+        is_chosen[rows] = True
+        found = found.filter(is_chosen[utterance[first:last]])
+    if stated_only:
+        found = found.with_columns(reply=pl.col("reply") & ~pl.col("inferred"), inferred=False)
+        found = found.filter(pl.any_horizontal("reply", "mailed", "mention"))
+    return found
 
-    The columns are `utterance`, `source`, `target` (speakers' numbers), `reply`, `inferred` and `mention`.
+
+def speaker_links(layered: Layered, rows: Ints, *, stated_only: bool = False) -> pl.DataFrame:
+    """Sum `contacts` for each ordered pair, strongest first.
+
+    `weight` counts the utterances that reply to the target or are mailed to them. The mood is that of all
+    the utterances counted, mentions too.
     """
-    assert layered.links, "contacts need reply links"
-    speaker = layered.dialogue.utterances["speaker"]
-    chosen = pl.Series("utterance", rows, pl.Int32)
-    parents = layered.links.parents[chosen]
-    replies = pl.DataFrame(
-        {"utterance": chosen, "target": speaker.gather(parents["parent"]), "inferred": parents["inferred"]}
-    ).with_columns(reply=True)
-    named = layered.links.addressed.select(
-        pl.col("utterance").cast(pl.Int32), target=pl.col("speaker").cast(pl.Int32), mention=True
-    )
-    is_chosen = np.zeros(len(speaker), bool)
-    is_chosen[rows] = True
-    named = named.filter(is_chosen[named["utterance"].to_numpy()])
-    both = replies.drop_nulls("target").join(named, on=["utterance", "target"], how="full", coalesce=True)
+    found = contacts(layered, rows, stated_only=stated_only)
+    pair, utterance = found["pair"].to_numpy(), found["utterance"].to_numpy()
+    example = np.full(int(pair.max(initial=-1)) + 1, -1)
+    example[pair] = np.arange(len(pair))
+    used = example >= 0
+
+    def count(flags: pl.Series) -> Ints:
+        return np.bincount(pair[flags.to_numpy()], minlength=len(used))[used]
+
+    def total(column: str) -> Floats:
+        if column not in layered.columns:
+            return np.zeros(np.count_nonzero(used))
+        return np.bincount(pair, layered.columns[column].fill_null(0).to_numpy()[utterance], len(used))[used]
+
     return (
-        both.with_columns(pl.col("reply", "inferred", "mention").fill_null(False))
-        .with_columns(source=speaker.gather(both["utterance"]))
-        .filter(pl.col("source") != pl.col("target"))
-        .sort("utterance", "target")
-    )
-
-
-def speaker_links(layered: Layered, rows: Ints) -> pl.DataFrame:
-    """Sum `contacts` for each ordered pair, strongest first. The mood is that of the utterances counted."""
-    found = contacts(layered, rows)
-    evidence = ["_positive", "_negative", "_has_mood"]
-    values = {
-        name: layered.columns[name].gather(found["utterance"]) if name in layered.columns else pl.lit(0)
-        for name in evidence
-    }
-    pairs = (
-        found.with_columns(**values)
-        .group_by("source", "target")
-        .agg(
-            pl.col(evidence).cast(pl.Float64).sum(),
-            replies=pl.col("reply").sum(),
-            inferred=pl.col("inferred").sum(),
-            mentions=pl.col("mention").sum(),
+        found.select("source", "target")[example[used]]
+        .with_columns(
+            replies=count(found["reply"]),
+            inferred=count(found["inferred"]),
+            mentions=count(found["mention"]),
+            sentiment_score=pl.Series(
+                mood(total("_positive"), total("_negative"), total("_has_mood"))
+            ).fill_nan(None),
+            mails=count(found["mailed"]),
+            weight=count(found["reply"] | found["mailed"]),
         )
-        .sort("replies", "mentions", "source", "target", descending=[True, True, False, False])
+        .sort("weight", "mentions", "source", "target", descending=[True, True, False, False])
     )
-    scores = mood(*(pairs[name].to_numpy() for name in evidence))
-    return pairs.drop(evidence).with_columns(sentiment_score=pl.Series(scores).fill_nan(None))

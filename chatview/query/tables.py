@@ -13,6 +13,7 @@ from chatview.query.analysis import Analysis
 from chatview.query.links import speaker_links
 from chatview.query.listing import as_times, listing, named
 from chatview.query.scope import Tally
+from chatview.query.threads import unanswered
 from chatview.text.tokens import Kind, tokens_of, word_counts
 
 
@@ -34,6 +35,11 @@ def _figure(values: Floats) -> pl.Series:
 
 def _utterances(analysis: Analysis, selection: Selection) -> pl.DataFrame:
     return listing(analysis.dialogue, analysis.rows(selection), analysis.columns)
+
+
+def _unanswered(analysis: Analysis, selection: Selection) -> pl.DataFrame:
+    analysis.require("participation", "The unanswered table")
+    return listing(analysis.dialogue, unanswered(analysis.columns, analysis.rows(selection)))
 
 
 def _speakers(analysis: Analysis, selection: Selection) -> pl.DataFrame:
@@ -169,6 +175,7 @@ TABLES = {
     "mentions": Table(_mentions, ("entities",), "entities"),
     "entities": Table(_entities, ("entities",), "entities"),
     "links": Table(_links, ("replies", "sentiment"), "replies"),
+    "unanswered": Table(_unanswered, ("participation", "replies"), "replies"),
     "conversations": Table(_conversations, ()),
 }
 

@@ -1,11 +1,16 @@
 """What reply links say about each utterance: its thread, and whether it answers a question."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import polars as pl
 
-from chatview.model.arrays import Ints
+from chatview.model.arrays import Bools, Ints
 from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.model.layers import LinkLayer
+
+_ADDITIONS = 2
+"""People often ask over several lines, and the reply links to the last."""
 
 
 def reply_columns(dialogue: Dialogue, links: LinkLayer, question: pl.Series | None) -> dict[str, pl.Series]:
@@ -14,15 +19,44 @@ def reply_columns(dialogue: Dialogue, links: LinkLayer, question: pl.Series | No
     columns = {}
     if question is not None:
         speaker = dialogue.utterances["speaker"]
-        asked = (question.gather(parent) & (speaker.gather(parent) != speaker).fill_null(True)).fill_null(
-            False
-        )
-        columns = {"answer": asked & ~question, "_unsolicited": ~asked & ~question}
+        to_another = (speaker.gather(parent) != speaker).fill_null(True) & parent.is_not_null()
+        asked = (question.gather(parent) & to_another).fill_null(False)
+        stating = ~question.fill_null(False)
+        columns = {
+            "answer": asked & stating,
+            "unanswered": question & ~pl.Series(_taken_up(parent, to_another)),
+            "_unsolicited": ~asked & stating,
+        }
     return columns | {
         "parent": parent,
         "parent_inferred": links.parents["inferred"],
         "thread": pl.Series(thread_roots(parent.fill_null(UNKNOWN).to_numpy())),
     }
+
+
+def _taken_up(parent: pl.Series, to_another: pl.Series) -> Bools:
+    """Return whether somebody else replies to each utterance, or to what its author adds straight after it."""
+    taken = np.zeros(len(parent), bool)
+    taken[parent.filter(to_another).to_numpy()] = True
+    added = (parent.is_not_null() & ~to_another).arg_true().to_numpy()
+    for _ in range(_ADDITIONS):
+        taken[parent.gather(added[taken[added]]).to_numpy()] = True
+    return taken
+
+
+def parent_of(dialogue: Dialogue, columns: Mapping[str, pl.Series], row: int) -> tuple[int, bool] | None:
+    """Return what an utterance replies to, and whether that is inferred. Stated links need no analysis."""
+    parent = columns["parent"][row] if "parent" in columns else dialogue.utterances["reply_to"][row]
+    return None if parent is None else (parent, "parent" in columns and bool(columns["parent_inferred"][row]))
+
+
+def thread_of(columns: Mapping[str, pl.Series], row: int) -> Ints:
+    return (columns["thread"] == columns["thread"][row]).arg_true().cast(pl.Int64).to_numpy()
+
+
+def unanswered(columns: Mapping[str, pl.Series], rows: Ints) -> Ints:
+    """Return the questions among these utterances that nobody took up, anywhere in the dialogue."""
+    return rows[columns["unanswered"].gather(rows).fill_null(False).to_numpy()]
 
 
 def thread_roots(parent: Ints) -> Ints:

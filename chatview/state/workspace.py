@@ -12,6 +12,7 @@ from chatview.model.dialogue import Dialogue
 from chatview.model.layers import Layer, TopicLayer
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
+from chatview.query.threads import unanswered
 from chatview.state.history import History
 from chatview.store.cache import Cache
 
@@ -51,6 +52,7 @@ class Workspace:
         self.jobs = {name: Job(1.0, layer) for name, layer in analysis.layers.items()}
         """Each analyser that is switched on."""
         self.excerpt: Excerpt | None = None
+        self.only_unanswered = False
         self.pointed: int | None = None
         self.current: int | None = None
         """The utterance last jumped to."""
@@ -131,6 +133,19 @@ class Workspace:
 
     # Pointing
 
+    @property
+    def listed_rows(self) -> Ints:
+        """The utterances in the transcript."""
+        if self.excerpt:
+            return self.excerpt.rows
+        rows, columns = self.analysis.rows(self.selection), self.analysis.columns
+        return unanswered(columns, rows) if self.only_unanswered and "unanswered" in columns else rows
+
+    def list_unanswered(self, only: bool) -> None:
+        """Let the transcript list only the selection's unanswered questions. It goes on following a drag."""
+        self.only_unanswered = only
+        self.show_excerpt(None)
+
     def point_at(self, row: int | None) -> None:
         if row != self.pointed:
             self.pointed = row
@@ -138,8 +153,8 @@ class Workspace:
 
     def reveal(self, row: int) -> None:
         self.current = row
-        if self.excerpt and row not in self.excerpt.rows:
-            self.show_excerpt(None)
+        if (self.excerpt or self.only_unanswered) and row not in self.listed_rows:
+            self.list_unanswered(False)
         self._announce(Change.REVEAL)
 
     def show_excerpt(self, excerpt: Excerpt | None) -> None:

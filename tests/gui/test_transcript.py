@@ -63,3 +63,39 @@ def test_a_mail_unfolds_to_what_was_written(open_window, mouse, make_dialogue):
     for expected in (written, "Yes."):
         mouse.click(view.viewport(), 50, view.on_screen()[0][0].height - 15)
         assert view.on_screen()[0][0].shown == expected
+
+
+def threaded(make_dialogue):
+    rows = [
+        (0, "Ana", "Who has the key?"),
+        (1, "Cy", "Is the hall booked?"),
+        *((n, "Di", f"Note {n}.") for n in range(2, 60)),
+        (60, "Ben", "I have it."),
+    ]
+    ids = [str(n) for n in range(len(rows))]
+    return make_dialogue(rows, message_id=ids, reply_to_id=[None, None, None, *ids[2:59], "0"])
+
+
+def test_a_reply_leads_to_its_parent_and_to_its_thread(open_window, mouse, qtbot, make_dialogue):
+    view = open_window(threaded(make_dialogue)).viewer.transcript.view
+    qtbot.keyClick(view, Qt.Key.Key_End)
+    mouse.click(view.viewport(), 60, view.on_screen()[-1][1] + 35)
+    assert shown(view)[0] == 0
+    qtbot.keyClick(view, "t")
+    assert shown(view) == [0, 60]
+
+
+def test_a_parent_outside_the_selection_is_shown_in_its_thread(open_window, mouse, qtbot, make_dialogue):
+    viewer = open_window(threaded(make_dialogue)).viewer
+    mouse.click_row(viewer.timeline.participants.body, "Ben")
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_P):
+        qtbot.keyClick(viewer.transcript.view, key)
+    assert (shown(viewer.transcript.view), viewer.workspace.current) == ([0, 60], 0)
+
+
+def test_unanswered_questions_are_listed_and_follow_the_selection(open_window, mouse, qtbot, make_dialogue):
+    viewer = open_window(threaded(make_dialogue)).viewer
+    qtbot.mouseClick(viewer.transcript.unanswered, Qt.MouseButton.LeftButton)
+    assert (shown(viewer.transcript.view), viewer.transcript.note.text()) == ([1], "1 question")
+    mouse.click_row(viewer.timeline.participants.body, "Ana")
+    assert shown(viewer.transcript.view) == []

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from chatview.gui.controls import STRETCH, column, label, row
 from chatview.gui.dialogs.base import Dialog
+from chatview.gui.transcript.commands import COMMANDS
 
 _GESTURES = {
     "Drag on the strip": "Select, slide or resize the interval",
@@ -30,7 +31,8 @@ def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
         if not action.shortcut().isEmpty()
     }
     sides = []
-    for pairs in (keys, _GESTURES):
+    in_transcript = {command.key: f"In the transcript: {command.caption.lower()}" for command in COMMANDS}
+    for pairs in (keys, _GESTURES | in_transcript):
         form = QFormLayout(horizontalSpacing=16)
         for how, what in pairs.items():
             form.addRow(label(how, "heading"), label(what))

@@ -13,12 +13,13 @@ from chatview.gui.transcript.marked_text import MarkedText
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.query.marks import marks_in
-from chatview.query.phrases import addressees, speaker_name, utterance_time
+from chatview.query.phrases import addressees, quoted, speaker_name, utterance_time
+from chatview.query.threads import parent_of
 
 _FOLDED_CHARS, _FOLDED_LINES = 700, 14
 _HARD_WRAP = re.compile(r"(?<=.{55})\n(?=[^\W\d])")
 """Where a mail program broke a long line. The transcript is narrower, and would break it a second time."""
-_LEFT_PX, _RIGHT_PX, _PADDING_PX, _LINE_PX = 26, 14, 7, 20
+_LEFT_PX, _RIGHT_PX, _PADDING_PX, _LINE_PX, _NOTE_PX = 26, 14, 7, 20, 17
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,22 @@ class Entry:
         words = (_HARD_WRAP.sub(" ", self.shown) if is_mail else self.shown) + "…" * cut_short or "(no words)"
         self._text = MarkedText(words, marks, selection.entities, self._inner_px)
         self._envelope = addressees(dialogue, row)
-        self._text_top = _PADDING_PX + _LINE_PX * (1 + bool(self._envelope))
+        self.parent = parent_of(dialogue, analysis.columns, row)
+        self._reply = self._reply_line()
+        self._text_top = _PADDING_PX + _LINE_PX + _NOTE_PX * bool(self._envelope or self._reply)
         self.height = self._text_top + self._text.height + _LINE_PX * bool(self.links) + _PADDING_PX
+
+    def _reply_line(self) -> str:
+        """Name what this replies to, unless that goes without saying: the line before, or its own author."""
+        if self.parent is None or self._envelope:
+            return ""
+        (parent, inferred), dialogue = self.parent, self._analysis.dialogue
+        if inferred and (parent == self.row - 1 or dialogue.speaker[parent] == dialogue.speaker[self.row]):
+            return ""
+        return f"{'probably to' if inferred else 'to'} {speaker_name(dialogue, parent)}: {quoted(dialogue, parent, 90)}"
+
+    def is_on_parent(self, point: QPointF) -> bool:
+        return bool(self._reply) and self._text_top - _NOTE_PX <= point.y() < self._text_top
 
     def _link_areas(self) -> dict[str, QRectF]:
         areas, left, measure = {}, _LEFT_PX, QFontMetrics(font(Size.SMALL)).horizontalAdvance
@@ -69,8 +84,8 @@ class Entry:
         rounded(painter, stripe, 1.5, colour(hue))
         heading = QRectF(_LEFT_PX, top + _PADDING_PX, self._inner_px, _LINE_PX)
         self._draw_heading(painter, QRectF(heading))
-        if self._envelope:
-            text(painter, heading.translated(0, _LINE_PX - 2), self._envelope, colours.muted, small)
+        if note := self._envelope or self._reply:
+            text(painter, heading.translated(0, _NOTE_PX), note, colours.muted, small)
         self._text.draw(
             painter, QPointF(_LEFT_PX, top + self._text_top), colours.text if self.shown else colours.muted
         )

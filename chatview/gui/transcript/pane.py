@@ -11,14 +11,28 @@ class TranscriptPane(Panel):
     def __init__(self, workspace: Workspace) -> None:
         self.view = Transcript(workspace)
         self.note = ElidedLabel(role="note")
-        self.back = button("Show all", lambda: workspace.show_excerpt(None), "chip")
-        super().__init__("transcript pane", "Transcript", self.view, self.note, self.back)
+        self.back = button("Back", lambda: workspace.show_excerpt(None), "chip")
+        self.unanswered = button(
+            "Unanswered", lambda: workspace.list_unanswered(self.unanswered.isChecked()), "quiet"
+        )
+        self.unanswered.setCheckable(True)
+        self.unanswered.setToolTip("List only the questions that nobody replied to")
+        super().__init__("transcript pane", "Transcript", self.view, self.note, self.unanswered, self.back)
         self.setMinimumWidth(240)
         workspace.listen(self._on_change)
         self._on_change(Change.SELECTION)
 
     def _on_change(self, change: Change) -> None:
-        if change & (Change.SELECTION | Change.EXCERPT | Change.ANALYSIS):
-            excerpt, count = self.view.workspace.excerpt, len(self.view.rows)
-            self.note.setText(f"{count:,} · {excerpt.title}" if excerpt else counted(count, "utterance"))
-            self.back.setVisible(excerpt is not None)
+        if not change & (Change.SELECTION | Change.EXCERPT | Change.ANALYSIS):
+            return
+        workspace = self.view.workspace
+        excerpt, count, known = (
+            workspace.excerpt,
+            len(self.view.rows),
+            "unanswered" in workspace.analysis.columns,
+        )
+        noun = "question" if workspace.only_unanswered and known else "utterance"
+        self.note.setText(f"{count:,} · {excerpt.title}" if excerpt else counted(count, noun))
+        self.back.setVisible(excerpt is not None)
+        self.unanswered.setVisible(known and excerpt is None)
+        self.unanswered.setChecked(workspace.only_unanswered)

@@ -1,6 +1,7 @@
 """The transcript. It scrolls by utterance and lays out only those on screen, so its length costs nothing."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, Qt
@@ -14,16 +15,16 @@ from PySide6.QtGui import (
     QPaintEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QMenu, QToolTip
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QMenu, QToolTip
 
 from chatview.gui import theme
 from chatview.gui.controls import named, tip
 from chatview.gui.painting import CENTRE, rounded, text
 from chatview.gui.theme import colour
+from chatview.gui.transcript.commands import COMMANDS, go_to_parent
 from chatview.gui.transcript.entry import Entry, Fold
 from chatview.model.arrays import Ints
-from chatview.model.selection import Selection
-from chatview.query.phrases import quotation
+from chatview.query.phrases import quoted, utterance_heading
 from chatview.state.workspace import Change, Workspace
 
 _WHEEL_PX_A_DEGREE = 0.6
@@ -52,11 +53,10 @@ class Transcript(QAbstractScrollArea):
 
     @property
     def rows(self) -> Ints:
-        workspace = self.workspace
-        return workspace.excerpt.rows if workspace.excerpt else workspace.analysis.rows(workspace.selection)
+        return self.workspace.listed_rows
 
     def _subject(self) -> object:
-        return self.workspace.excerpt or self.workspace.selection
+        return self.workspace.excerpt or (self.workspace.selection, self.workspace.only_unanswered)
 
     def _on_change(self, change: Change) -> None:
         if Change.REVEAL in change or self._subject() != self._showing:
@@ -164,7 +164,9 @@ class Transcript(QAbstractScrollArea):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         hit = self._at(event.position())
         self.workspace.point_at(hit[0].row if hit else None)
-        live = hit and (hit[0].link_at(hit[1]) or hit[0].entity_at(hit[1]) is not None)
+        live = hit and (
+            hit[0].link_at(hit[1]) or hit[0].is_on_parent(hit[1]) or hit[0].entity_at(hit[1]) is not None
+        )
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if live else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -175,6 +177,8 @@ class Transcript(QAbstractScrollArea):
         if event.button() == Qt.MouseButton.LeftButton:
             if fold := entry.link_at(point):
                 self._fold(entry.row, fold)
+            elif entry.is_on_parent(point):
+                go_to_parent(self.workspace, entry.row)
             elif (entity := entry.entity_at(point)) is not None:
                 self.workspace.select(self.workspace.selection.toggled("entities", entity))
         self.viewport().update()
@@ -194,6 +198,14 @@ class Transcript(QAbstractScrollArea):
 
     def _tooltip(self, point: QPointF) -> str:
         hit, mentions = self._at(point), self.workspace.analysis.mentions
+        if hit and hit[0].parent and hit[0].is_on_parent(hit[1]):
+            (parent, inferred), dialogue, links = (
+                hit[0].parent,
+                self.workspace.dialogue,
+                self.workspace.analysis.links,
+            )
+            how = f"Inferred. {links.note}" if inferred and links else "Stated by the source."
+            return tip(f"Replies to {utterance_heading(dialogue, parent)}", quoted(dialogue, parent), how)
         entity = hit[0].entity_at(hit[1]) if hit else None
         if entity is None or mentions is None:
             return ""
@@ -205,18 +217,10 @@ class Transcript(QAbstractScrollArea):
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Copy as a quotation", lambda: self._copy(row))
-        if workspace.excerpt or workspace.selection.has_picks:
-            menu.addAction("Show in its surrounding talk", lambda: self._show_in_context(row))
+        for command in COMMANDS:
+            action = menu.addAction(f"{command.caption}\t{command.key}", partial(command.run, workspace, row))
+            action.setEnabled(command.applies(workspace, row))
         menu.popup(event.globalPos())
-
-    def _copy(self, row: int) -> None:
-        QApplication.clipboard().setText(quotation(self.workspace.dialogue, row))
-
-    def _show_in_context(self, row: int) -> None:
-        self.workspace.show_excerpt(None)
-        self.workspace.select(Selection(self.workspace.selection.interval))
-        self.workspace.reveal(row)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         rows, place = self.rows, self._place_of(self.workspace.current)
@@ -230,13 +234,16 @@ class Transcript(QAbstractScrollArea):
             Qt.Key.Key_End: len(rows),
         }
         step = next((step for key, step in steps.items() if key == event.key()), 0)
+        pressed = QKeySequence(event.keyCombination())
+        command = next((command for command in COMMANDS if QKeySequence(command.key) == pressed), None)
         if step and len(rows):
             start = self._top - (step == 1) if place is None else place
             row = int(rows[max(0, min(start + step, len(rows) - 1))])
             self.workspace.reveal(row)
             self.workspace.point_at(row)
-        elif place is not None and event.matches(QKeySequence.StandardKey.Copy):
-            self._copy(int(rows[place]))
+        elif place is not None and command:
+            if command.applies(self.workspace, int(rows[place])):
+                command.run(self.workspace, int(rows[place]))
         elif place is not None and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Space):
             for fold in list(self._entry(int(rows[place])).links.values())[:1]:
                 self._fold(int(rows[place]), fold)
