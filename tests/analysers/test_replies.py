@@ -1,8 +1,11 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chatview.analysers.replies import Replies
+from chatview.analysers.replies import Replies, features
+from chatview.analysers.replies.model import MODEL_PATH, Ranker
+from chatview.errors import AnalysisError
 
 HOUR = 3600
 
@@ -41,11 +44,52 @@ def test_a_slow_correspondence_stays_one_thread(parents):
 
 
 def test_in_a_busy_channel_people_stay_in_their_own_threads(parents):
+    rows = [*crowd(), (30, "newcomer", "my disk is full"), (30, "asker29", "that worked")]
+    assert parents(rows)[-3:] == [58, None, 59]
+
+
+def crowd():
     rows = []
     for n in range(30):
         rows += [(n, f"asker{n}", "it broke"), (n, "fixer", f"asker{n}: reboot")]
-    rows += [(30, "newcomer", "my disk is full"), (30, "asker29", "that worked")]
-    assert parents(rows)[-3:] == [58, None, 59]
+    return rows
+
+
+def test_shared_words_untangle_threads_that_name_nobody(parents):
+    asked = [
+        (30, "pat1", "how do I mount an ntfs partition?"),
+        (30, "sam2", "how do I set up a cups printer?"),
+    ]
+    assert parents([*crowd(), *asked, (31, "fixer", "mount the ntfs partition as root")])[-1] == 60
+    assert parents([*crowd(), *asked, (31, "fixer", "add the printer in cups as root")])[-1] == 61
+
+
+def test_a_late_answer_in_a_group_finds_its_question(parents):
+    rows = [(0, "Cy", "Home now"), (60, "Ana", "Who has the key?"), (90, "Ben", "Hmm")]
+    assert parents([*rows, (5 * HOUR, "Di", "It is under the mat")])[-1] == 1
+
+
+@pytest.mark.parametrize("texts", [("Hello, anyone?", "Hi, I need help"), ("你到了吗？", "我到了")])
+def test_two_people_take_turns_without_a_clock(parents, texts):
+    assert parents([(None, "AB"[n % 2], texts[n % 2]) for n in range(6)]) == [None, *range(5)]
+
+
+def test_batches_do_not_change_the_links(parents, monkeypatch):
+    rows = [*crowd(), *((31, f"user{n % 7}", f"thing{n % 5} fails") for n in range(40))]
+    whole = parents(rows)
+    monkeypatch.setattr(features, "_BATCH_TURNS", 7)
+    assert parents(rows) == whole
+
+
+def test_the_note_gives_the_models_own_score(make_dialogue):
+    assert f"{Ranker.load(MODEL_PATH).accuracy:.0%} of such links" in links(make_dialogue(crowd())).note
+    assert links(make_dialogue([(0, "Ana", "Alone")])).note == ""
+
+
+def test_a_model_of_another_format_is_refused(tmp_path):
+    np.savez(tmp_path / "model.npz", format=np.array(0))
+    with pytest.raises(AnalysisError, match="another version"):
+        Ranker.load(tmp_path / "model.npz")
 
 
 def test_roots_stay_roots_where_replies_are_stated(parents):

@@ -1,4 +1,4 @@
-"""Joins the links that a source states with those that rules infer."""
+"""Joins the links that a source states with those that the ranker infers."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -6,7 +6,8 @@ from typing import ClassVar
 import numpy as np
 import polars as pl
 
-from chatview.analysers.replies.rules import infer_parents
+from chatview.analysers.replies.inference import infer_parents
+from chatview.analysers.replies.model import MODEL_PATH, Ranker
 from chatview.model.analyser import Progress, setting
 from chatview.model.arrays import Bools
 from chatview.model.dialogue import UNKNOWN, Dialogue
@@ -19,12 +20,12 @@ from chatview.text.tokens import tokens_of
 class Replies:
     """Link each utterance to the one it answers.
 
-    A stated link wins; else the last message of the person addressed; else turn-taking. The rules do not
-    read what is said, so they miss an answer to an older message that names nobody.
+    A stated link wins, and mail follows its recipients. Otherwise a ranker, trained on IRC, picks a recent
+    message or starts a thread. In speech and small groups it leans towards turn-taking.
     """
 
     name: ClassVar[str] = "replies"
-    version: ClassVar[int] = 1
+    version: ClassVar[int] = 2
     needs: ClassVar = (tokens_of, names_of)
 
     silence_minutes: int = setting(
@@ -33,8 +34,8 @@ class Replies:
 
     def analyse(self, dialogue: Dialogue, progress: Progress) -> LinkLayer:
         stated = dialogue.utterances["reply_to"].fill_null(UNKNOWN).to_numpy()
-        guessed = infer_parents(dialogue, self.silence_minutes * 60_000)
-        progress(0.8)
+        ranker = Ranker.load(MODEL_PATH)
+        guessed = infer_parents(dialogue, ranker, self.silence_minutes * 60_000, progress)
         guessed[_states_its_links(dialogue)] = UNKNOWN
         # A wrong clock can put a reply before its parent; a guess from that parent could close a loop.
         guessed[stated[stated > np.arange(len(stated))]] = UNKNOWN
@@ -42,9 +43,9 @@ class Replies:
         links = pl.DataFrame({"parent": parent, "inferred": stated == UNKNOWN})
         links = links.select(pl.when(pl.Series(parent != UNKNOWN)).then(pl.all()))
         share = links["inferred"].sum() / max(1, links["inferred"].count())
-        note = f"{share:.0%} of links inferred" if share else ""
+        note = f"{share:.0%} of links inferred; {ranker.accuracy:.0%} of such links are right in IRC tests"
         progress(1)
-        return LinkLayer(links, _addressed(dialogue), note)
+        return LinkLayer(links, _addressed(dialogue), note if share else "")
 
 
 def _states_its_links(dialogue: Dialogue) -> Bools:
