@@ -8,12 +8,13 @@ import typer
 from chatview.cli.options import Inputs, Loading, Picks, check_output
 from chatview.cli.terminal import tell
 from chatview.errors import UsageError
-from chatview.export.graphs import GRAPH_SUFFIXES, companions, write_graph
+from chatview.export.graphs import GRAPH_SUFFIXES, check_dynamic, companions, write_graph
 from chatview.model.selection import Selection
-from chatview.query.analysis import Analysis
-from chatview.query.graphs import GRAPH_KINDS, Node, build_graph
+from chatview.query.graphs import GRAPH_KINDS, Graph, build_graph
+from chatview.query.graphs.appearance import ColourBy, Look, SizeBy
 from chatview.query.graphs.finding import finding
 from chatview.query.graphs.nodes import find_node
+from chatview.query.graphs.timeline import BINS, MOST_BINS
 from chatview.query.phrases import counted
 from chatview.state.workspace import Workspace
 
@@ -35,39 +36,55 @@ def graph(
     around: Annotated[
         str | None, typer.Option(metavar="NAME", help="Organise the semantic graph round this.")
     ] = None,
+    size_by: Annotated[SizeBy, typer.Option(help="What the size of a node shows.")] = "activity",
+    colour_by: Annotated[ColourBy, typer.Option(help="What the colour of a node shows.")] = "kind",
+    stated_only: Annotated[bool, typer.Option("--stated-only", help="Leave out inferred replies.")] = False,
+    dynamic: Annotated[bool, typer.Option("--dynamic", help="Write a .gexf for Gephi's timeline.")] = False,
+    bins: Annotated[
+        int | None,
+        typer.Option(min=1, max=MOST_BINS, help=f"Equal steps in that timeline; {BINS} unless given."),
+    ] = None,
 ) -> None:
     """Write the participant graph or the semantic graph of the selection, as data or as a picture."""
     if around is not None and kind == "participants":
         raise UsageError("--around organises the semantic graph only.", "Use --kind semantic.")
     kind = kind or ("participants" if around is None else "semantic")
+    if stated_only and kind != "participants":
+        raise UsageError("--stated-only is for the participant graph only.", "Leave it out.")
+    if bins is not None and not dynamic:
+        raise UsageError("--bins divides a timeline.", "Add --dynamic.")
     check_output(output, _SUFFIXES, inputs)
+    if dynamic:
+        check_dynamic(output)
     written = [output, *companions(output)]
     check_output(written[-1], _SUFFIXES, inputs)
+    look = Look(size_by, colour_by)
     # Links carry the mood of their messages.
     moods = ("sentiment",) * (kind == "participants")
-    analysis = loading.analyse(inputs, GRAPH_KINDS[kind] + moods + picks.needs)
+    analysis = loading.analyse(inputs, GRAPH_KINDS[kind] + moods + look.needs + picks.needs)
     centre = None if around is None else find_node(analysis, around)
-    made = build_graph(analysis, picks.selection(analysis), kind, centre)
+    selection = picks.selection(analysis)
+    made = build_graph(analysis, selection, kind, centre, stated_only)
     if output.suffix.lower() in GRAPH_SUFFIXES:
-        write_graph(made, output)
+        write_graph(made, output, look, dynamic=dynamic, bins=bins or BINS)
     else:
-        _draw(analysis, picks.selection(analysis), kind, centre, output)
+        _draw(made, selection, kind, look, output)
     if centre:
         tell(finding(made))
     size = f"{counted(made.nodes.height, 'node')} and {counted(made.edges.height, 'edge')}"
     tell(f"Wrote {' and '.join(map(str, written))}. The graph has {size}.")
 
 
-def _draw(analysis: Analysis, selection: Selection, kind: str, centre: Node | None, output: Path) -> None:
+def _draw(made: Graph, selection: Selection, kind: str, look: Look, output: Path) -> None:
     from chatview.gui.loader import require_qt
 
     require_qt()
     from chatview.gui.render import render
 
     def prepare(window: "Window") -> None:
-        window.graph.organise_around(centre.id if centre else None)
+        window.graph.organise_around(made.centre.id if made.centre else None)
         window.graph.set_kind(kind)
 
-    workspace = Workspace(analysis)
+    workspace = Workspace(made.analysis)
     workspace.select(selection)
     render(workspace, output, view="graph", size=(1400, 900), theme_name="light", prepare=prepare)

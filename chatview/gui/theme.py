@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QApplication
 from chatview.data_files import data_path
 from chatview.model.palette import DARK, LIGHT, Theme
 
-
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 _applied: list[Theme] = []
 

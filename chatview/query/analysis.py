@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Unpack
+from typing import Any, Unpack
 
 import polars as pl
 
@@ -51,3 +51,12 @@ class Analysis(Layered):
         from chatview.query.tables import table
 
         return table(name, self, self.select(**criteria))
+
+    def graph(
+        self, kind: str = "participants", *, stated_only: bool = False, **criteria: Unpack[Criteria]
+    ) -> Any:
+        """Return a NetworkX graph of the utterances that meet the criteria: "participants" or "semantic"."""
+        from chatview.query.graphs import build_graph
+        from chatview.query.graphs.network import to_networkx
+
+        return to_networkx(build_graph(self, self.select(**criteria), kind, stated_only=stated_only))

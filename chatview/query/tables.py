@@ -10,11 +10,20 @@ from chatview.errors import UsageError
 from chatview.model.arrays import Floats, Ints
 from chatview.model.selection import PickKind, Selection
 from chatview.query.analysis import Analysis
+from chatview.query.graphs.network import speaker_figures
+from chatview.query.graphs.participants import participant_graph
 from chatview.query.links import speaker_links
 from chatview.query.listing import as_times, listing, named
 from chatview.query.scope import Tally
 from chatview.query.threads import unanswered
 from chatview.text.tokens import Kind, tokens_of, word_counts
+
+_STANDING = {
+    **dict.fromkeys(("in_degree", "out_degree"), pl.Int64),
+    **dict.fromkeys(("betweenness", "pagerank", "reciprocity"), pl.Float64),
+    "community": pl.Int64,
+    "median_response_seconds": pl.Float64,
+}
 
 
 def _present(analysis: Analysis, selection: Selection, kind: PickKind) -> tuple[Ints, Tally]:
@@ -55,7 +64,16 @@ def _speakers(analysis: Analysis, selection: Selection) -> pl.DataFrame:
             "sentiment_score": _figure(tally.mood()),
             **{style: _figure(rate) for style, rate in tally.style_rates().items()},
         }
-    )
+    ).hstack(_standing(analysis, selection, speakers))
+
+
+def _standing(analysis: Analysis, selection: Selection, speakers: Ints) -> pl.DataFrame:
+    """Return these speakers' figures in the participant graph; nulls for whoever is not in one."""
+    figures = pl.DataFrame(schema={"id": pl.String, **_STANDING})
+    if analysis.links:
+        figures = speaker_figures(participant_graph(analysis, selection))
+    ids = pl.DataFrame({"number": speakers}).select(id=pl.format("speaker:{}", "number"))
+    return ids.join(figures, on="id", how="left", maintain_order="left").select(*_STANDING)
 
 
 def _topics(analysis: Analysis, selection: Selection) -> pl.DataFrame:

@@ -1,19 +1,32 @@
-"""Writes a graph as GraphML, GEXF or CSV."""
+"""Writes a graph as GEXF, GraphML, CSV, Cytoscape JSON or DOT."""
 
 from collections.abc import Callable
 from pathlib import Path
 
+from chatview.errors import UsageError
+from chatview.export.graphs.cytoscape import write_cytoscape
+from chatview.export.graphs.dot import write_dot
 from chatview.export.graphs.edge_list import nodes_path, write_edge_list
-from chatview.export.graphs.network import write_gexf, write_graphml
+from chatview.export.graphs.gexf import write_gexf
+from chatview.export.graphs.graphml import write_graphml
+from chatview.export.graphs.styled import Styled, styled
 from chatview.export.suffix import checked_suffix
 from chatview.query.graphs import Graph
+from chatview.query.graphs.appearance import Look
+from chatview.query.graphs.layout import Places
+from chatview.query.graphs.timeline import BINS, timeline
 
-_WRITERS: dict[str, Callable[[Graph, Path], None]] = {
-    ".graphml": write_graphml,
+_WRITERS: dict[str, Callable[[Styled, Path], None]] = {
     ".gexf": write_gexf,
+    ".graphml": write_graphml,
     ".csv": write_edge_list,
+    ".cyjs": write_cytoscape,
+    ".json": write_cytoscape,
+    ".dot": write_dot,
+    ".gv": write_dot,
 }
 GRAPH_SUFFIXES = tuple(_WRITERS)
+_PLAIN = Look()
 
 
 def companions(path: Path) -> list[Path]:
@@ -21,6 +34,27 @@ def companions(path: Path) -> list[Path]:
     return [nodes_path(path)] if path.suffix.lower() == ".csv" else []
 
 
-def write_graph(graph: Graph, path: Path) -> None:
-    """Write in the format that the suffix names. `talk.csv` gets the edges, `talk.nodes.csv` the nodes."""
-    _WRITERS[checked_suffix(path, GRAPH_SUFFIXES)](graph, path)
+def check_dynamic(path: Path) -> None:
+    if path.suffix.lower() != ".gexf":
+        raise UsageError(f"{path.name} cannot hold a timeline.", "End its name with .gexf.")
+
+
+def write_graph(
+    graph: Graph,
+    path: Path,
+    look: Look = _PLAIN,
+    places: Places | None = None,
+    dynamic: bool = False,
+    bins: int = BINS,
+) -> None:
+    """Write in the format that the suffix names. `talk.csv` gets the edges, `talk.nodes.csv` the nodes.
+
+    Nodes that have `places` keep them. A `dynamic` graph is a GEXF file with a timeline of so many `bins`.
+    """
+    write = _WRITERS[checked_suffix(path, GRAPH_SUFFIXES)]
+    if dynamic:
+        check_dynamic(path)
+        times = timeline(graph, bins)
+        write_gexf(styled(graph, look, places or {}), path, times)
+    else:
+        write(styled(graph, look, places or {}), path)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
+from chatview.export.graphs.styled import Styled
 from chatview.export.tables import write_csv
-from chatview.query.graphs import Graph
 from chatview.store.atomic import replacing
 
 
@@ -13,15 +13,16 @@ def nodes_path(path: Path) -> Path:
     return path.with_suffix(f".nodes{path.suffix}")
 
 
-def write_edge_list(graph: Graph, path: Path) -> None:
-    nodes = graph.nodes.select(pl.exclude("^_.*$")).rename({"id": "Id", "label": "Label"})
-    names = graph.nodes["id"], graph.nodes["label"]
-    edges = graph.edges.select(
+def write_edge_list(styled: Styled, path: Path) -> None:
+    nodes = styled.nodes.rename({"id": "Id", "label": "Label"})
+    names = styled.nodes["id"], styled.nodes["label"]
+    edges = styled.edges.select(
         pl.col("source").alias("Source"),
         pl.col("target").alias("Target"),
-        pl.lit("Directed" if graph.directed else "Undirected").alias("Type"),
+        pl.lit("Directed" if styled.graph.directed else "Undirected").alias("Type"),
         pl.col("weight").alias("Weight"),
-        pl.exclude("source", "target", "weight"),
+        pl.col("id").alias("Id"),
+        pl.exclude("id", "source", "target", "weight"),
         source_label=pl.col("source").replace(*names),
         target_label=pl.col("target").replace(*names),
     )

@@ -10,7 +10,7 @@ from chatview.query.links import speaker_links
 
 
 def participant_graph(analysis: Analysis, selection: Selection, *, stated_only: bool = False) -> Graph:
-    """Return an arrow from each speaker to each one they reply to or mail: the links table's rows with weight.
+    """Return an arrow from each speaker to each one they reply to or mail, as in the links table.
 
     Somebody who is addressed in the selection but says nothing in it is there with a count of zero.
     """

@@ -1,0 +1,72 @@
+"""Says what a graph file was made from and how, so that it can be cited and made again."""
+
+from chatview.model.axis import AxisKind, Interval
+from chatview.model.dialogue import Dialogue
+from chatview.model.palette import LIGHT
+from chatview.model.selection import PICK_KINDS
+from chatview.query.graphs import Graph
+from chatview.query.graphs.appearance import COLOURS, SIZES, Key, Look
+from chatview.query.phrases import counted, interval_name, stopwatch
+from chatview.version import __version__
+
+CREATOR = f"chatview {__version__}"
+
+
+def description(graph: Graph, look: Look, legend: list[Key]) -> str:
+    kind = "Participant" if graph.directed else "Semantic"
+    title = graph.analysis.dialogue.title
+    subject = f" of “{title}”" * bool(title) + (f" round {graph.label(graph.centre)}" if graph.centre else "")
+    key = "; ".join(f"{LIGHT.of(colour)} {meaning}" for colour, meaning in legend)
+    key = key and f": {key}"
+    return "\n".join(
+        [
+            f"{kind} graph{subject}, by {CREATOR}.",
+            f"Selection: {_selection(graph)}.",
+            f"Method: {_method(graph)}",
+            f"Size shows {SIZES[look.size_by]} and colour shows {COLOURS[look.colour_by]}{key}.",
+        ]
+    )
+
+
+def _selection(graph: Graph) -> str:
+    analysis, selection = graph.analysis, graph.selection
+    parts = [_interval(analysis.dialogue, selection.interval)] if selection.interval else []
+    if within := selection.within:
+        start = stopwatch(max(0, within.start))
+        end = stopwatch(within.end) if within.end < analysis.dialogue.extent.end else "the end"
+        parts.append(f"{start} to {end} of each recording")
+    for kind in PICK_KINDS:
+        if picked := selection.picked(kind):
+            parts.append(f"{kind} {' or '.join(f'“{analysis.names(kind)[n]}”' for n in sorted(picked))}")
+    if selection.search.strip():
+        parts.append(f"search “{selection.search}”")
+    return (
+        f"{'; '.join(parts) or 'the whole dialogue'} ({counted(len(analysis.rows(selection)), 'utterance')})"
+    )
+
+
+def _interval(dialogue: Dialogue, interval: Interval) -> str:
+    if dialogue.axis.kind is not AxisKind.CLOCK:
+        return interval_name(dialogue, interval)
+    start, end = (dialogue.axis.to_datetime(at).isoformat() for at in (interval.start, interval.end))
+    return f"from {start} until before {end} {dialogue.axis.zone or ''}".strip()
+
+
+def _method(graph: Graph) -> str:
+    if not graph.directed:
+        return (
+            "Speakers are joined to the entities they mention, the topics they discuss and the conversations "
+            "they take part in. Weight counts mentions of an entity, and otherwise utterances."
+        )
+    note = graph.analysis.links.note if graph.analysis.links else ""
+    inferred = (
+        "Inferred replies are left out."
+        if graph.stated_only
+        else f"The attribute “inferred” counts replies that the source does not state. {note}".rstrip(". ")
+        + "."
+    )
+    return (
+        "An arrow runs from a speaker to each person they reply to or mail, and its weight counts those "
+        f"utterances. {inferred} Betweenness is directed, unweighted and normalised; PageRank is weighted, "
+        "with damping 0.85; communities are by the Louvain method with a fixed seed, ignoring direction."
+    )
