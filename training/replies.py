@@ -26,11 +26,11 @@ from chatview.model.assemble import assemble
 from chatview.model.dialogue import UNKNOWN, Dialogue
 
 HIDDEN = 48
-EPOCHS = 8
+EPOCHS = 16
 BATCH = 128
 RATE = 0.006
-DECAY = 0.1
-DROPOUT = 0.1
+DECAY = 0.3
+DROPOUT = 0.05
 THINNED_SHARES = (0.6, 0.4, 0.3, 0.2, 0.15, 0.1, 0.1, 0.05, 0.05)
 """Each log is also learnt with only such shares of its threads, which makes quiet channels of a busy one."""
 FIRST_LABELLED = 1000

@@ -64,9 +64,10 @@ def test_shared_words_untangle_threads_that_name_nobody(parents):
     assert parents([*crowd(), *asked, (31, "fixer", "add the printer in cups as root")])[-1] == 61
 
 
-def test_a_late_answer_in_a_group_finds_its_question(parents):
+@pytest.mark.parametrize("answer", ["It is under the mat", "Me, sorry", "Sous le paillasson"])
+def test_a_late_answer_in_a_group_finds_its_question(parents, answer):
     rows = [(0, "Cy", "Home now"), (60, "Ana", "Who has the key?"), (90, "Ben", "Hmm")]
-    assert parents([*rows, (5 * HOUR, "Di", "It is under the mat")])[-1] == 1
+    assert parents([*rows, (5 * HOUR, "Di", answer)])[-1] == 1
 
 
 @pytest.mark.parametrize("texts", [("Hello, anyone?", "Hi, I need help"), ("你到了吗？", "我到了")])

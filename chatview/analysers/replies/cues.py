@@ -47,6 +47,7 @@ class Cues:
         self._marks = tokens.term_kinds == Kind.PUNCTUATION
         murmurs = tokens.terms_among(_MURMURS.split())
         self.murmur = ~self._has(~murmurs & ~self._marks) & ~self.asks
+        self.agrees = self._has(tokens.terms_among(("yes", "yeah", "yep", "okay", "ok")))
         self._opening = tokens.offsets[:-1].copy()
         utterance = tokens.utterance[names.first]
         leads = names.first == self._opening[utterance]

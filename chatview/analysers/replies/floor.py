@@ -14,12 +14,13 @@ _PATIENCE_PACES = 5
 _GROUP_SPEAKERS = 12
 _SLOW_PACE_MS = 120_000
 # The rest are in log odds, set by reading the links in meetings and chats that have no labels.
-_SINGLE_FLOOR = 3.0
+_SINGLE_FLOOR = 4.0
 _GROUP_FLOOR = 1.0
-_OPEN_QUESTION = 2.0
-_CALLED = 5.0
+_OPEN_QUESTION = 3.0
+_CALLED = 7.0
 _SPOKEN_OF = -5.0
-_GROUP_START = -2.0
+_GROUP_START = -4.5
+_GROUP_START_BY_ASKING = -2.0
 _LAST_RESORT = -50.0
 
 
@@ -33,11 +34,11 @@ class Floor:
         self._single, self._shared = _floors(turns)
         previous = turns.previous(np.ones(len(turns.all), bool))
         # A bare `yes` to a question is an answer, which the next turn may follow.
-        answers = cues.asks[previous] & (turns.speaker[previous] != turns.speaker)
+        answers = cues.agrees & cues.asks[previous] & (turns.speaker[previous] != turns.speaker)
         self._aside = cues.murmur & ~answers
         holder = turns.previous(~self._aside)
         self._holder = np.where(holder != UNKNOWN, holder, previous)
-        self._held_after = follow(past.run_start, self._holder)
+        self._held_after = follow(past.run_start, turns.previous(~cues.murmur))
         self._called = np.where(past.calls, past.by_addressee, UNKNOWN)
         self._spoken_of = np.where(past.calls, UNKNOWN, past.addressee)
 
@@ -51,7 +52,8 @@ class Floor:
         if (shared := self._shared[turn]).any():
             single, starts, spoken_of = self._single[turn], candidate == turn, self._spoken_of[turn]
             change += holds * np.where(single, _SINGLE_FLOOR, _GROUP_FLOOR)
-            change += starts * np.where(single, _LAST_RESORT, _GROUP_START)
+            in_group = np.where(self._asks[turn], _GROUP_START_BY_ASKING, _GROUP_START)
+            change += starts * np.where(single, _LAST_RESORT, in_group)
             change += asked * _OPEN_QUESTION + called * _CALLED
             change += ((spoken_of != UNKNOWN) & (spoken_of == speaker[candidate]) & ~holds) * _SPOKEN_OF
             change += (self._aside[candidate] & ~holds & ~starts) * _LAST_RESORT
