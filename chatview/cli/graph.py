@@ -84,6 +84,8 @@ def _draw(made: Graph, selection: Selection, kind: str, look: Look, output: Path
     def prepare(window: "Window") -> None:
         window.graph.organise_around(made.centre.id if made.centre else None)
         window.graph.set_kind(kind)
+        window.graph.set_look(look)
+        window.graph.set_stated_only(made.stated_only)
 
     workspace = Workspace(made.analysis)
     workspace.select(selection)

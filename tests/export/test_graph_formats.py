@@ -270,3 +270,15 @@ def test_the_command_passes_on_its_flags(tmp_path):
 def test_flags_that_would_do_nothing_are_refused(tmp_path, flags):
     assert run("-o", tmp_path / "g.graphml", *flags.split()) != 0
     assert not (tmp_path / "g.graphml").exists()
+
+
+def test_betweenness_is_null_past_its_limit_yet_still_sizes_nodes(linked, monkeypatch):
+    monkeypatch.setattr("chatview.query.graphs.measures._MOST_STEPS", 11)
+    table = linked().table("speakers")
+    assert (table["betweenness"].null_count(), table["pagerank"].null_count()) == (4, 0)
+    assert appearance(build_graph(linked(), Selection()), Look("betweenness")).sizes.tolist() == [1, 0, 0, 0]
+
+
+def test_a_picture_has_the_look_and_its_legend(tmp_path, qapp):
+    assert run("-o", tmp_path / "g.svg", "--colour-by", "community") == 0
+    assert "Community 1" in "".join(ElementTree.parse(tmp_path / "g.svg").getroot().itertext())

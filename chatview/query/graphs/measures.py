@@ -17,6 +17,8 @@ from chatview.query.graphs.graph import Graph
 _SEED = 2006
 _DECIMALS = 8
 """Coarse enough to hide the order in which threads add up their shares."""
+_MOST_STEPS = 2_000_000_000
+"""Exact betweenness takes nodes times edges steps. Past this many, it is worked out only to size nodes by."""
 
 
 def _once(measure: Callable[[Graph], pl.Series]) -> Callable[[Graph], pl.Series]:
@@ -97,17 +99,21 @@ def speaker_measures(graph: Graph) -> pl.DataFrame:
     """Return a row for each node, in order.
 
     Degrees count people, not messages. `reciprocity` is the share of a node's arrows that have one back.
+    `betweenness` is exact, or null where the graph is too large for that; it is never estimated.
     """
     linked = (adjacency(graph) > 0).astype(np.int64)
     into: Ints = linked.sum(axis=0)
     out_of: Ints = linked.sum(axis=1)
+    affordable = graph.nodes.height * graph.edges.height <= _MOST_STEPS
     mutual = pl.Series(linked.multiply(linked.T).sum(axis=1))
     return pl.DataFrame(
         {
             "id": graph.nodes["id"],
             "in_degree": into,
             "out_degree": out_of,
-            "betweenness": betweenness(graph),
+            "betweenness": betweenness(graph)
+            if affordable
+            else pl.Series([None] * len(into), dtype=pl.Float64),
             "pagerank": pagerank(graph),
             "reciprocity": (2 * mutual / pl.Series(into + out_of)).fill_nan(None).round(4),
             "community": communities(graph),
