@@ -47,7 +47,8 @@ class Log:
 
     @classmethod
     def read(cls, path: Path) -> "Log":
-        rows, now = [], 0
+        rows: list[tuple[int, str, int, str]] = []
+        now = 0
         for number, line in enumerate(path.read_bytes().decode(errors="replace").split("\n")):
             if said := SAID.match(line):
                 # Some logs use a 12-hour clock, and some step back by a few seconds.
@@ -68,7 +69,7 @@ class Log:
 
     def thinned(self, share: float, random: np.random.Generator) -> "Log":
         """Keep some threads. Half the time, also drop the names that a quiet room would leave unsaid."""
-        size = max(self.links.max(), self.rows["number"].max()) + 1
+        size = max(self.links.max(), self.rows["number"][-1]) + 1
         graph = coo_array((np.ones(len(self.links)), tuple(self.links.T)), (size, size))
         count, thread = connected_components(graph, directed=False)
         kept = (random.random(count) < share)[thread] & np.isin(np.arange(size), self.links)
@@ -110,7 +111,7 @@ def gradients(weights: list[Floats], inputs: Floats, right: Bools, counts: Ints)
 
 def fit(inputs: Floats, right: Bools, counts: Ints, random: np.random.Generator) -> list[Floats]:
     """Run Adam with weight decay and a falling rate."""
-    shapes = [(inputs.shape[1], HIDDEN), HIDDEN, HIDDEN]
+    shapes = [(inputs.shape[1], HIDDEN), (HIDDEN,), (HIDDEN,)]
     weights = [random.normal(0, 0.1, shape).astype(np.float32) for shape in shapes]
     means, squares = ([np.zeros_like(weight) for weight in weights] for _ in range(2))
     starts = offsets_of(counts)[:-1]
@@ -135,7 +136,8 @@ def train(logs: list[Log], seed: int = 0) -> Ranker:
     inputs, right, counts = (np.concatenate(part) for part in zip(*found, strict=True))
     first, bias, output = fit(inputs, right, counts, random)
     width = Features(logs[0].dialogue()).traits(np.arange(1)).shape[1]
-    return Ranker(*np.split(first, [width, 2 * width]), bias, output, accuracy=np.array(np.nan))
+    turn, candidate, pair = np.split(first, [width, 2 * width])
+    return Ranker(turn, candidate, pair, bias, output, accuracy=np.array(np.nan))
 
 
 def accuracy(ranker: Ranker, logs: list[Log]) -> float:

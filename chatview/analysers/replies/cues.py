@@ -1,5 +1,7 @@
 """What each turn says, as far as it bears on replying. The word lists are model-written."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from chatview.analysers.replies.turns import Turns
@@ -58,7 +60,7 @@ class Cues:
         rarity = np.log(max(len(turns.all), 1000) / uses.clip(min=1)) / np.log(500)
         self._rarity = rarity.clip(0, 1) * ~(self._marks | murmurs | stop_words_among(tokens.terms, "en"))
 
-    def flags(self) -> list[Bools]:
+    def flags(self) -> Iterator[Bools]:
         """Say how each turn opens, after any name, and which kinds of word it holds."""
         tokens, rows = self._tokens, self._turns.rows
         ends = tokens.offsets[1:][rows]
@@ -71,16 +73,11 @@ class Cues:
 
         opening = self._opening[rows]
         opening += self.leads_with_name & term_at(opening, tokens.terms_among((":", ",", ";", ">")))
-        return [
-            self.asks,
-            self.murmur,
-            self.leads_with_name,
-            opening >= ends,
-            term_at(ends - 1, tokens.terms_among((",", ":", "...", ".."))),
-            *(self._has(tokens.term_kinds == kind) for kind in (Kind.URL, Kind.EMOJI)),
-            *(term_at(opening, tokens.terms_among(words.split())) for words in _OPENINGS),
-            *(self._has(tokens.terms_among(words.split())) for words in _ANYWHERE),
-        ]
+        yield from (self.asks, self.murmur, self.leads_with_name, opening >= ends)
+        yield term_at(ends - 1, tokens.terms_among((",", ":", "...", "..")))
+        yield from (self._has(tokens.term_kinds == kind) for kind in (Kind.URL, Kind.EMOJI))
+        yield from (term_at(opening, tokens.terms_among(words.split())) for words in _OPENINGS)
+        yield from (self._has(tokens.terms_among(words.split())) for words in _ANYWHERE)
 
     def overlap(self, first: int, stop: int) -> Floats:
         """Weigh the rare words that each of these turns shares with those before, by turn and distance."""

@@ -42,12 +42,15 @@ class Features:
         self._question = turns.previous(self.cues.asks)
         self._newcomer = turns.previous(self._stranger)
         # A slow chat is sped up to a message a minute, so that its pauses mean what a channel's do.
-        self._minute = (turns.start_ms // np.maximum(turns.pace_ms, _MINUTE_MS)).astype(np.int64)
-        self._traits = np.stack([(np.clip(t, 0, 1) * _LEVELS).astype(np.uint8) for t in self._by_turn()], 1)
+        self._minute = turns.start_ms // np.maximum(turns.pace_ms, _MINUTE_MS)
+        levels = (
+            (np.clip(trait, 0, 1, dtype=np.float32) * _LEVELS).astype(np.uint8) for trait in self._by_turn()
+        )
+        self._traits = list(levels)
 
     def traits(self, turns: Ints) -> Floats:
         """Describe single turns, by turn and feature."""
-        return self._traits.take(turns, axis=0) * np.float32(1 / _LEVELS)
+        return np.asarray(np.array([trait[turns] for trait in self._traits]).T * np.float32(1 / _LEVELS))
 
     def batches(self) -> Iterator[Choices]:
         for first in range(0, len(self.turns.all), _BATCH_TURNS):

@@ -1,12 +1,11 @@
 """What busy channels cannot teach the ranker: people on one floor take turns, and silence ends a thread."""
 
 import numpy as np
-import polars as pl
 
 from chatview.analysers.replies.features import Choices, Features
 from chatview.analysers.replies.history import follow
 from chatview.analysers.replies.turns import Turns
-from chatview.model.arrays import Bools, Floats
+from chatview.model.arrays import Bools, Floats, Ints
 from chatview.model.dialogue import UNKNOWN
 
 _DAY_MS = 86_400_000
@@ -30,8 +29,8 @@ class Floor:
     def __init__(self, features: Features, silence_ms: int) -> None:
         turns, cues, past = features.turns, features.cues, features.history
         self._turns, self._asks = turns, cues.asks
-        self._patience = np.maximum(_PATIENCE_PACES * turns.pace_ms, silence_ms)
-        self._single, self._shared = _floors(turns)
+        self._silence_ms = silence_ms
+        self._single, self._shared = _floors(turns, past.own)
         previous = turns.previous(np.ones(len(turns.all), bool))
         # A bare `yes` to a question is an answer, which the next turn may follow.
         answers = cues.agrees & cues.asks[previous] & (turns.speaker[previous] != turns.speaker)
@@ -63,17 +62,16 @@ class Floor:
 
     def _too_late(self, choices: Choices, awaited: Bools) -> Bools:
         """Say which candidates lie too far back. A call, or an answer to a question, may come a day late."""
-        limit = np.maximum(self._patience[choices.turn], awaited * _DAY_MS)
+        patience = np.maximum(_PATIENCE_PACES * self._turns.pace_ms[choices.turn], self._silence_ms)
+        limit = np.maximum(patience, awaited * _DAY_MS)
         waited = self._turns.start_ms[choices.turn] - self._turns.end_ms[choices.candidate]
         return np.asarray(waited > limit)
 
 
-def _floors(turns: Turns) -> tuple[Bools, Bools]:
+def _floors(turns: Turns, own: Ints) -> tuple[Bools, Bools]:
     """Say which turns are on a single floor, and which on one that is at least mostly shared."""
-    lasts = turns.end_ms > turns.start_ms
-    table = pl.DataFrame({"conversation": turns.conversation, "speaker": turns.speaker, "lasts": lasts})
-    speakers, spoken = table.select(
-        pl.col("speaker").n_unique().over("conversation"), pl.col("lasts").mean().over("conversation") > 0.5
-    )
-    single = (spoken | (speakers <= 2)).to_numpy()
-    return single, single | (speakers <= _GROUP_SPEAKERS).to_numpy() | (turns.pace_ms >= _SLOW_PACE_MS)
+    speakers = np.bincount(turns.conversation, (own == UNKNOWN) & (turns.speaker != UNKNOWN))
+    lasting = np.bincount(turns.conversation, turns.end_ms > turns.start_ms)
+    single = (2 * lasting > np.bincount(turns.conversation)) | (speakers <= 2)
+    small = single | (speakers <= _GROUP_SPEAKERS)
+    return single[turns.conversation], small[turns.conversation] | (turns.pace_ms >= _SLOW_PACE_MS)

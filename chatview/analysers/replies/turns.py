@@ -3,7 +3,6 @@
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 
 from chatview.model.arrays import Bools, Floats, Ints
 from chatview.model.axis import AxisKind
@@ -30,10 +29,9 @@ class Turns:
     @cached_property
     def pace_ms(self) -> Ints:
         """The median gap in each turn's conversation, or 0 where it is too short to tell."""
-        gaps = pl.DataFrame({"conversation": self.conversation, "start": self.start_ms})
-        gaps = gaps.with_columns(gap=pl.when(pl.col("conversation").diff() == 0).then(pl.col("start").diff()))
-        pace = pl.when(pl.col("gap").count() >= 5).then(pl.col("gap").median()).over("conversation")
-        return gaps.select(pace.fill_null(0).cast(pl.Int64)).to_series().to_numpy()
+        gaps = np.where(self.all > self.opening, np.diff(self.start_ms, prepend=0), -1)
+        gaps = gaps[np.lexsort((gaps, self.conversation))]
+        return np.where(self.closing - self.opening > 5, gaps[(self.opening + self.closing) // 2], 0)
 
     def latest(self, people: Ints, turns: Ints, wanted: Ints, before: Ints) -> Ints:
         """Search the pairs of `people` and `turns` for each wanted person's last turn before another."""
@@ -54,6 +52,6 @@ class Turns:
 
     def share_near(self, flags: Bools, reach: int) -> Floats:
         """Return the share of flagged turns within `reach` of each, counting absent turns as unflagged."""
-        totals = np.append(0, np.cumsum(flags))
+        totals = np.append(0, np.cumsum(flags)).astype(np.int32)
         low, high = np.maximum(self.all - reach, self.opening), np.minimum(self.all + reach, self.closing)
         return np.asarray((totals[high] - totals[low]) / np.maximum(high - low, reach))
