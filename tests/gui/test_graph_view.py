@@ -105,11 +105,11 @@ def test_it_says_why_it_is_empty(open_view, view, make_dialogue):
 
 def test_searching_the_list_organises_the_graph_and_pictures_show_it(qtbot, open_view, calls, tmp_path):
     view = open_view(calls)
-    qtbot.mouseClick(view.tabs["semantic"], LEFT)
+    qtbot.mouseClick(view.bar.tabs["semantic"], LEFT)
     view.settle()
-    qtbot.keyClicks(view.chooser.search, "granger q")
-    qtbot.keyClick(view.chooser.search, Qt.Key.Key_Return)
-    qtbot.waitUntil(lambda: "never spoke to each other" in view.sentence.text())
+    qtbot.keyClicks(view.side.chooser.search, "granger q")
+    qtbot.keyClick(view.side.chooser.search, Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: "never spoke to each other" in view.figure.sentence.text())
     view.settle()
     assert {"Granger Quarry", "Helen Brooks", "Luis Moreno", "Walter Hughes"} <= set(labels(view))
     save_picture(view.figure, tmp_path / "g.svg")
@@ -127,7 +127,7 @@ def test_a_small_overview_has_clear_labels_and_says_what_it_leaves_out(open_view
     boxes = [label.box for label in view.canvas.drawing.labels.values()]
     assert len(boxes) > 20
     assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
-    assert f"of {view.full_graph().nodes.height} nodes" in view.legend.note
+    assert f"of {view.full_graph().nodes.height} nodes" in view.figure.legend.note
 
 
 def test_a_topic_at_the_centre_is_dropped_when_its_level_goes(open_view, calls):
@@ -156,3 +156,71 @@ def test_a_tooltip_gives_the_figures_and_keeps_a_name_as_text(qtbot, open_view, 
     QApplication.sendEvent(viewport, QHelpEvent(QEvent.Type.ToolTip, point, viewport.mapToGlobal(point)))
     assert "&lt;img src=x&gt;" in QToolTip.text()
     assert "1 utterance" in QToolTip.text()
+
+
+def find(qtbot, view, name):
+    view.bar.finder.setText(name)
+    qtbot.keyClick(view.bar.finder, Qt.Key.Key_Return)
+
+
+def test_playing_keeps_places_and_colours_and_is_one_undo_step(qtbot, open_view, calls):
+    view = open_view(calls)
+    view.bar.choices["community"].trigger()
+    places, colours = view.places(), dict(zip(view.places(), view.canvas.drawing.style.colours, strict=True))
+    qtbot.mouseClick(view.bar.play, LEFT)
+    qtbot.waitUntil(lambda: view.workspace.interval.start > calls.dialogue.extent.start)
+    qtbot.mouseClick(view.bar.play, LEFT)
+    now = view.places()
+    assert now and now.items() < places.items()
+    assert view.canvas.drawing.style.colours == [colours[node] for node in now]
+    view.workspace.undo()
+    assert view.workspace.selection.interval is None and not view.workspace.can_undo
+
+
+def test_a_matrix_cell_opens_its_messages(qtbot, view):
+    qtbot.mouseClick(view.bar.tabs["matrix"], LEFT)
+    view.settle()
+    names = view.matrix.graph.nodes["label"]
+    cell = view.matrix.cell(names.index_of("Cy"), names.index_of("Ana"))
+    qtbot.mouseClick(view.matrix, LEFT, pos=cell.center().toPoint())
+    assert view.workspace.excerpt.rows.tolist() == [3]
+
+
+def test_a_shift_click_shows_the_path(qtbot, view):
+    find(qtbot, view, "cy")
+    qtbot.mouseClick(view.canvas.viewport(), LEFT, Qt.KeyboardModifier.ShiftModifier, point_of(view, "Ben"))
+    assert view.figure.legend.remark == "2 steps: Cy — Ana — Ben"
+    assert {1, 3} <= set(view.workspace.excerpt.rows)
+
+
+def test_keys_pin_unpin_and_expand_beyond_the_strongest(qtbot, view, monkeypatch):
+    monkeypatch.setattr("chatview.gui.graph.stage.MOST_NODES", 1)
+    with qtbot.waitActive(view):
+        view.activateWindow()
+    find(qtbot, view, "Ana")
+    assert labels(view) == ["Ana"]
+    qtbot.keyClick(view.canvas, Qt.Key.Key_E)
+    assert labels(view) == ["Ana", "Ben", "Cy"]
+    for pins in (1, 0):
+        qtbot.keyClick(view.canvas, Qt.Key.Key_P)
+        assert len(view.canvas.drawing.pins) == pins
+
+
+def test_inferred_links_can_be_hidden(view):
+    assert view.canvas.graph.edges["inferred"].sum()
+    view.bar.hide_inferred.trigger()
+    view.settle()
+    assert view.stated_only and not view.canvas.graph.edges["inferred"].sum()
+
+
+def test_people_who_never_met_are_listed_with_their_evidence(qtbot, open_view, calls):
+    view = open_view(calls)
+    view.set_kind("semantic")
+    qtbot.mouseClick(view.side.tabs["Never met"], LEFT)
+    view.settle()
+    listed, dialogue = view.side.strangers, calls.dialogue
+    for pair in listed.pairs:
+        one, other = (set(dialogue.conversation[dialogue.speaker == who.number]) for who in pair[:2])
+        assert pair.shared and not one & other
+    qtbot.mouseClick(listed.list.viewport(), LEFT, pos=QPoint(30, 10))
+    assert set(dialogue.speaker[view.workspace.excerpt.rows]) == {who.number for who in listed.pairs[0][:2]}

@@ -41,8 +41,7 @@ class Chooser(QFrame):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemClicked.connect(self._take)
         self.list.itemActivated.connect(self._take)
-        self.setLayout(column(row(self.search, margins=(2, 0)), self.list, margins=(6, 8), gap=6))
-        self.setFixedWidth(204)
+        self.setLayout(column(row(self.search, margins=(2, 0)), self.list, margins=(6, 4), gap=6))
 
     def offer(self, analysis: Analysis, centre: Node | None) -> None:
         if analysis is not self._analysis:

@@ -1,13 +1,16 @@
 """A thinned graph in pixels: where its nodes, curves and labels lie, and what is under the pointer."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from chatview.gui.graph.labels import Label, place_labels
+from chatview.gui.graph.styling import Style
 from chatview.model.arrays import Floats, Ints
 from chatview.query.graphs import Graph
 from chatview.query.graphs.layout import edge_ends
@@ -15,6 +18,9 @@ from chatview.query.graphs.layout import edge_ends
 _STEPS = np.linspace(0, 1, 17)[:, None]
 _BEZIER = np.array([1, 3, 3, 1]) * _STEPS ** np.arange(4) * (1 - _STEPS) ** np.arange(3, -1, -1)
 _REACH_PX = 5
+BUSY = 80
+"""With more edges than this, all are drawn finer, and simply while they move."""
+_HURRIED_LABELS = 30
 _SPARSE = 60
 """Among this few edges, labels can keep off them."""
 
@@ -31,6 +37,26 @@ class Drawing:
     graph: Graph
     centres: Floats
     area: QRectF
+    style: Style
+    pins: Collection[str]
+    chosen: frozenset[Part]
+    """These and their neighbours are the first to get labels."""
+    draft: bool
+    """Whether it is one frame of a movement."""
+
+    @property
+    def hurried(self) -> bool:
+        return self.draft and self.graph.edges.height > BUSY
+
+    def touching(self, lit: frozenset[Part]) -> tuple[NDArray[np.bool_], set[int]]:
+        """Return which edges are lit or end at a lit node, and the rows of all the nodes concerned."""
+        if not lit:
+            return np.zeros(len(self.edges), bool), set()
+        ids = {part.source for part in lit if part.target is None}
+        pairs = ((edge["source"], edge["target"]) for edge in self.edges)
+        edges = np.array([pair in lit or not ids.isdisjoint(pair) for pair in pairs], bool)
+        own = {row for row, node in enumerate(self.nodes) if node["id"] in ids}
+        return edges, own | set(self.ends[edges].ravel().tolist())
 
     @cached_property
     def nodes(self) -> list[dict[str, Any]]:
@@ -50,15 +76,13 @@ class Drawing:
 
     @cached_property
     def radii(self) -> Floats:
-        """Area follows the count, within each kind. Round a centre, size tells the ring."""
+        """Area follows the style. Round a centre, size tells the ring unless it shows centrality."""
         nodes = self.graph.nodes
         room = np.sqrt(self.area.width() * self.area.height() / max(1, nodes.height))
-        if self.graph.centre:
+        if self.graph.centre and self.style.look.size_by == "activity":
             return np.take(np.array([21.0, 14, 9]) * np.clip(room / 170, 0.6, 1), nodes["ring"].to_numpy())
-        counts, kinds = nodes["count"].to_numpy(), nodes["kind"].to_numpy()
-        most = {kind: max(1, counts[kinds == kind].max()) for kind in set(kinds)}
         largest = 9 if self.in_columns else np.clip(room / 6, 9, 26)
-        radii: Floats = 3.5 + (largest - 3.5) * np.sqrt(counts / np.array([most[kind] for kind in kinds]))
+        radii: Floats = 3.5 + (largest - 3.5) * np.sqrt(self.style.sizes)
         return radii
 
     @cached_property
@@ -90,7 +114,22 @@ class Drawing:
     def labels(self) -> dict[int, Label]:
         sparse = not self.in_columns and len(self.edges) <= _SPARSE
         ink = (_BEZIER @ self.curves[: len(self.edges) * sparse]).reshape(-1, 2)
-        return place_labels(self.nodes, self.centres, self.radii, self._label_sides(), ink, self.area)
+        near, asked = self.touching(self.chosen)[1], {part.source for part in self.chosen}
+        ranks = [
+            (node["id"] not in asked, row not in near, node["id"] not in self.pins, -size)
+            for row, (node, size) in enumerate(zip(self.nodes, self._label_worth(), strict=True))
+        ]
+        order = sorted(range(len(ranks)), key=ranks.__getitem__)
+        order = order[:_HURRIED_LABELS] if self.hurried and self.graph.directed else order
+        return place_labels(self.nodes, order, self.centres, self.radii, self._label_sides(), ink, self.area)
+
+    def _label_worth(self) -> Floats:
+        return self.style.sizes if self.graph.directed else np.zeros(len(self.nodes))
+
+    @cached_property
+    def points(self) -> Floats:
+        """Each curve as a line of short steps."""
+        return _BEZIER @ self.curves
 
     def _label_sides(self) -> Floats:
         """Point each label away from its node's edges."""
@@ -114,8 +153,7 @@ class Drawing:
                 return Part(self.nodes[row]["id"])
         if not self.edges:
             return None
-        points = _BEZIER @ self.curves
-        steps, offsets = np.diff(points, axis=1), at - points[:, :-1]
+        steps, offsets = np.diff(self.points, axis=1), at - self.points[:, :-1]
         along = ((offsets * steps).sum(axis=2) / ((steps**2).sum(axis=2) + 1e-9)).clip(0, 1)
         gaps = np.linalg.norm(offsets - along[..., None] * steps, axis=2).min(axis=1)
         edge = self.edges[gaps.argmin()]

@@ -14,7 +14,7 @@ WRAPPED_PX = 116
 _SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 _DIRECTIONS = _SIDES / np.linalg.norm(_SIDES, axis=1, keepdims=True)
 _LEADING = 12
-"""The strongest nodes keep their labels even at the cost of covering a weak node."""
+"""The first nodes keep their labels even at the cost of covering a weak node."""
 _FEW = 24
 """Up to this many speakers have room for larger type."""
 
@@ -30,9 +30,15 @@ def label_room(canvas_px: float) -> float:
 
 
 def place_labels(
-    nodes: list[dict[str, Any]], centres: Floats, radii: Floats, sides: Floats, ink: Floats, area: QRectF
+    nodes: list[dict[str, Any]],
+    order: list[int],
+    centres: Floats,
+    radii: Floats,
+    sides: Floats,
+    ink: Floats,
+    area: QRectF,
 ) -> dict[int, Label]:
-    """Return labels by node row. Earlier nodes choose first; one with no free side waits for a zoom.
+    """Return labels by node row. They choose in `order`; one with no free side waits for a zoom.
 
     `sides` is the direction that each label prefers, and `ink` holds points that are better not covered.
     """
@@ -41,7 +47,9 @@ def place_labels(
     bounds = np.array([area.left(), area.top()]), np.array([area.right(), area.bottom()])
     few = sum(node["kind"] == "speaker" for node in nodes) <= _FEW
     labels = {}
-    for row, node in enumerate(nodes):
+    weak = np.setdiff1d(np.arange(len(nodes)), order[:_LEADING])
+    for turn, row in enumerate(order):
+        node = nodes[row]
         if not area.contains(*centres[row]):
             continue
         font = _font(node, few)
@@ -50,8 +58,8 @@ def place_labels(
         low, high = middles - half, middles + half
         clash = ((low[:, None] < taken[:, 2:]) & (high[:, None] > taken[:, :2])).all(axis=2)
         clash[:, row] = False
-        if row < _LEADING and clash.any(axis=1).all():
-            clash[:, _LEADING : len(nodes)] = False
+        if turn < _LEADING and clash.any(axis=1).all():
+            clash[:, weak] = False
         free = ~clash.any(axis=1) & ((low >= bounds[0]) & (high <= bounds[1])).all(axis=1)
         if free.any():
             covered = ((low[:, None] < ink) & (ink < high[:, None])).all(axis=2).sum(axis=1)

@@ -6,14 +6,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
 
 from chatview.gui import theme
+from chatview.query.graphs.appearance import KIND_HUES
 
-_HUES = {"speaker": 0, "entity": 2, "topic": 1, "conversation": 4}
 _POLYGONS = {"entity": (4, 1.25), "conversation": (6, 1.1)}
 """Corners, and how far they reach for the shape to look as large as a circle."""
 
 
 def kind_colour(kind: str, opacity: float = 1.0) -> QColor:
-    return theme.colour(theme.current().hue(_HUES[kind]), opacity)
+    return theme.colour(theme.current().hue(KIND_HUES[kind]), opacity)
 
 
 def draw_shape(painter: QPainter, kind: str, centre: QPointF, radius: float) -> None:
@@ -31,15 +31,27 @@ def draw_shape(painter: QPainter, kind: str, centre: QPointF, radius: float) -> 
         )
 
 
-def draw_mark(painter: QPainter, kind: str, centre: QPointF, radius: float, *, ringed: bool = False) -> None:
-    """Draw a node in its kind's colour. A ring marks one that several share."""
+def draw_mark(
+    painter: QPainter, kind: str, centre: QPointF, radius: float, ink: QColor, *, ringed: bool = False
+) -> None:
+    """Draw a node. A ring marks one that several share."""
     if ringed:
-        painter.setPen(QPen(kind_colour(kind), 1.5))
+        painter.setPen(QPen(ink, 1.5))
         painter.setBrush(theme.colour(theme.current().surface))
         draw_shape(painter, kind, centre, radius + 3.5)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(kind_colour(kind))
+    painter.setBrush(ink)
     draw_shape(painter, kind, centre, radius)
+
+
+def draw_pin(painter: QPainter, point: QPointF) -> None:
+    """Draw a pin stuck in at a point."""
+    colours, head = theme.current(), point + QPointF(7, -7)
+    painter.setPen(QPen(theme.colour(colours.text), 1.5))
+    painter.drawLine(point, head)
+    painter.setPen(QPen(theme.colour(colours.surface), 1))
+    painter.setBrush(theme.colour(colours.text))
+    painter.drawEllipse(head, 4, 4)
 
 
 def kind_icon(kind: str) -> QIcon:
@@ -47,7 +59,7 @@ def kind_icon(kind: str) -> QIcon:
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_mark(painter, kind, QPointF(16, 16), 10)
+        draw_mark(painter, kind, QPointF(16, 16), 10, kind_colour(kind))
     icon = QIcon(picture)
     icon.addPixmap(picture, QIcon.Mode.Selected)
     return icon

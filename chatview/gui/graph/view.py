@@ -1,28 +1,28 @@
-"""The graph view: follows the workspace, and turns clicks into excerpts and picks."""
+"""The graph view: keeps its figure in step with the workspace and the controls."""
 
 import time
 
-from PySide6.QtCore import QEvent, QTimer
-from PySide6.QtGui import QPalette, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QButtonGroup, QFrame, QWidget
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QWidget
 
-from chatview.gui.controls import STRETCH, ElidedLabel, button, column, label, named, row, styled, tip
+from chatview.gui.controls import column, named, row
 from chatview.gui.graph import wording
-from chatview.gui.graph.canvas import Canvas
-from chatview.gui.graph.chooser import Chooser
-from chatview.gui.graph.drawing import Part
-from chatview.gui.graph.legend import Legend
+from chatview.gui.graph.bar import Bar
+from chatview.gui.graph.exploring import Explorer
+from chatview.gui.graph.figure import Figure
+from chatview.gui.graph.player import Player
+from chatview.gui.graph.side import Side
+from chatview.gui.graph.stage import Place, Stage
 from chatview.query.graphs import GRAPH_KINDS, Graph, Node, build_graph, checked_kind
-from chatview.query.graphs.evidence import edge_utterances, node_utterances
-from chatview.query.graphs.finding import finding
-from chatview.query.graphs.layout import lay_out
+from chatview.query.graphs.appearance import Look
 from chatview.query.graphs.nodes import find_node
-from chatview.query.graphs.thinning import inner_circle, overview, strongest
-from chatview.state.workspace import Change, Excerpt, Workspace
+from chatview.query.graphs.strangers import Strangers
+from chatview.state.workspace import Change, Workspace
 
-MOST_NODES = 200
-_ROW_PX = 22
 _FRAME_MS = 16
+_STILL_MS = 250
+"""A selection that has not changed for this long, with no button held, has come to rest."""
 _REST = 2.5
 """The pause between rebuilds, as a multiple of the last one's time, so that a drag stays smooth."""
 
@@ -34,66 +34,61 @@ class GraphView(QWidget):
         self.workspace = workspace
         self.kind = "participants"
         self.centre: Node | None = None
+        self.look = Look()
+        self.stated_only = False
+        self.as_matrix = False
         self._analysis = workspace.analysis
-        self._whole: Graph | None = None
-        self._places: dict[tuple[str, Node | None, int], dict[str, tuple[float, float]]] = {}
-        self._dragged: dict[str, tuple[float, float]] = {}
+        self._stages: dict[tuple[str, Node | None], Stage] = {}
         self._stale = True
         self._timer = QTimer(self, singleShot=True, interval=_FRAME_MS)
         self._timer.timeout.connect(self._refresh)
-        self.canvas = named(Canvas(), "graph_canvas", "Graph canvas")
-        self.canvas.chosen.connect(self._show_utterances)
-        self.canvas.activated.connect(self._pick)
-        self.canvas.hovered.connect(self._explain)
-        self.canvas.node_moved.connect(self._keep_place)
-        self.chooser = Chooser()
-        self.chooser.chosen.connect(self._organise)
-        self.chooser.hide()
-        self.figure = self._figure()
-        self.setLayout(column(self._title_bar(), row(self.chooser, self.figure, gap=0), gap=0))
-        workspace.listen(self._changed)
+        self._moving = QTimer(self, singleShot=True, interval=_STILL_MS)
+        self._moving.timeout.connect(self._come_to_rest)
+        self.player = Player(workspace, self)
+        self.figure = Figure()
+        self.canvas, self.matrix = self.figure.canvas, self.figure.matrix
+        self.explorer = Explorer(workspace, self.figure, self._stage)
+        self.bar = Bar(self.explorer.menu, self.explorer.names_like)
+        self.side = Side()
+        self.setLayout(column(self.bar, row(self.side, self.figure, gap=0), gap=0))
+        self._connect()
+        self._show_controls()
 
-    def _figure(self) -> QWidget:
-        self.sentence = label(role="heading", wrap=True)
-        self.sentence.setContentsMargins(16, 12, 16, 0)
-        self.sentence.hide()
-        self.legend = Legend()
-        figure = QWidget()
-        figure.setBackgroundRole(QPalette.ColorRole.Base)
-        figure.setAutoFillBackground(True)
-        layout = column(self.sentence, self.canvas, self.legend, gap=0)
-        layout.setStretch(1, 1)
-        figure.setLayout(layout)
-        return figure
-
-    def _title_bar(self) -> QFrame:
-        self.tabs = {
-            "participants": button("Participants", lambda: self.set_kind("participants"), "tab"),
-            "semantic": button("Semantic", lambda: self.set_kind("semantic"), "tab"),
-        }
-        group = QButtonGroup(self)
-        for kind, tab in self.tabs.items():
-            tab.setCheckable(True)
-            tab.setChecked(kind == self.kind)
-            group.addButton(tab)
-        self.status = ElidedLabel(role="note")
-        self.status.setContentsMargins(10, 0, 0, 0)
-        tidy = button("Tidy", self._tidy, "quiet")
-        tidy.setToolTip("Lay the graph out afresh and fit it in the view")
-        bar = styled(QFrame(), "toolbar")
-        bar.setLayout(row(*self.tabs.values(), self.status, STRETCH, tidy, margins=(8, 4), gap=2))
-        return bar
+    def _connect(self) -> None:
+        self.bar.tab_chosen.connect(self._turn_to)
+        self.bar.look_chosen.connect(self.set_look)
+        self.bar.stated_only_chosen.connect(self.set_stated_only)
+        self.bar.sought.connect(self.explorer.find)
+        self.bar.play_pressed.connect(self.player.toggle)
+        self.bar.tidy_pressed.connect(self._tidy)
+        self.player.toggled.connect(self.bar.show_playing)
+        self.explorer.reading.connect(self._catch_up)
+        self.explorer.restaged.connect(self._refresh)
+        self.side.chooser.chosen.connect(self._organise)
+        self.side.strangers.chosen.connect(self._show_strangers)
+        self.side.turned.connect(self._turn_side)
+        self.workspace.listen(self._changed)
 
     # What the window and the commands call
 
-    def set_kind(self, kind: str) -> None:
+    def set_kind(self, kind: str, *, as_matrix: bool = False) -> None:
+        """Show the participant graph, perhaps as a matrix, or the semantic graph."""
+        self.explorer.forget()
         self.kind = checked_kind(kind)
-        self.tabs[kind].setChecked(True)
-        self.chooser.setVisible(kind == "semantic")
-        self._dragged.clear()
-        self.canvas.set_current(None)
+        self.as_matrix = as_matrix and kind == "participants"
+        self.explorer.forget()
         self.canvas.fit()
-        self._schedule()
+        self._show_controls()
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        self._show_controls()
+
+    def set_stated_only(self, stated_only: bool) -> None:
+        """Leave out inferred replies, or bring them back."""
+        self.stated_only = stated_only
+        self.explorer.choose(None)
+        self._show_controls()
 
     def organise_around(self, name: str | None) -> None:
         """Show the semantic graph round the node of that name or id; with None, the overview."""
@@ -101,24 +96,31 @@ class GraphView(QWidget):
 
     def full_graph(self) -> Graph:
         """Return the graph on show with nothing left out."""
-        return build_graph(self.workspace.analysis, self.workspace.selection, self.kind, self.centre)
+        workspace = self.workspace
+        return build_graph(workspace.analysis, workspace.selection, self.kind, self.centre, self.stated_only)
+
+    def places(self) -> dict[str, Place]:
+        """Return where each node on show is, from -1 to 1 with y downwards. The matrix has no places."""
+        self.settle()
+        return self.canvas.places() if self.figure.surface is self.canvas else {}
 
     def settle(self) -> None:
         """Finish any pending work now."""
-        # The sentence changes the canvas's height, and the height decides how many nodes fit.
-        for _ in range(2):
-            for widget in (self, self.figure):
-                if layout := widget.layout():
-                    layout.activate()
-            self._refresh()
+        self._moving.stop()
+        if layout := self.layout():
+            layout.activate()
+        self._refresh()
 
     # Following the workspace
+
+    def _stage(self) -> Stage:
+        return self._stages.setdefault((self.kind, self.centre if self.kind == "semantic" else None), Stage())
 
     def _changed(self, change: Change) -> None:
         if Change.ANALYSIS in change:
             self._forget_renumbered()
-        if self.workspace.excerpt is None and self.canvas.current:
-            self.canvas.set_current(None)
+        if Change.SELECTION in change and self.isVisible():
+            self._moving.start()
         if change & (Change.SELECTION | Change.ANALYSIS):
             self._schedule()
         elif Change.PROGRESS in change:
@@ -133,120 +135,110 @@ class GraphView(QWidget):
         if self.centre and changed.get(self.centre.kind):
             self.centre = None
         if any(changed.values()):
-            self._places = {key: places for key, places in self._places.items() if key[0] != "semantic"}
+            self._stages = {key: stage for key, stage in self._stages.items() if key[0] != "semantic"}
             if self.kind == "semantic":
-                self._dragged.clear()
-                self.canvas.set_current(None)
+                self.explorer.forget()
 
     def _schedule(self) -> None:
         self._stale = True
         if self.isVisible() and not self._timer.isActive():
             self._timer.start()
 
+    def _come_to_rest(self) -> None:
+        if self.player.playing or QApplication.mouseButtons() != Qt.MouseButton.NoButton:
+            self._moving.start()
+        else:
+            self._schedule()
+
+    def _catch_up(self) -> None:
+        self.player.stop()
+        if self._stale:
+            self._refresh()
+
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
             self._schedule()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.player.stop()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._schedule()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.layout():
-            self.chooser.fill()
+            self.side.chooser.fill()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self.player.toggle()
+        elif event.key() == Qt.Key.Key_F:
+            self.bar.finder.setFocus()
+            self.bar.finder.selectAll()
+        else:
+            event.ignore()
 
     def _refresh(self) -> None:
         started = time.perf_counter()
         self._timer.stop()
         self._stale = False
-        analysis = self.workspace.analysis
-        self._whole = self.full_graph() if self.kind == "semantic" or analysis.links else None
-        if self.kind == "semantic":
-            self.chooser.offer(analysis, self.centre)
-        self.sentence.setText(finding(self._whole) if self._whole else "")
-        self.sentence.setVisible(bool(self.sentence.text()))
-        if self._whole and self._whole.nodes.height:
-            self._draw(self._whole)
+        moving = self._moving.isActive()
+        whole = self.full_graph() if self.kind == "semantic" or self.workspace.analysis.links else None
+        if whole and whole.nodes.height:
+            self.figure.stylist.follow(whole, moving=moving, played=self.player.left_at is not None)
+            if self.as_matrix:
+                self.figure.show_matrix(whole, self._stage(), self.look)
+            else:
+                self.figure.show_nodes(whole, self._stage(), self.look, draft=moving)
         else:
-            self.legend.clear()
-            self.canvas.show_message("Nobody with a name speaks in this selection.")
+            self.figure.show_message("Nobody with a name speaks in this selection.", whole)
+        if whole and self.kind == "semantic":
+            self.side.chooser.offer(whole.analysis, self.centre)
+            if self.side.lists_strangers:
+                overview = build_graph(whole.analysis, whole.selection, "semantic") if self.centre else whole
+                self.side.strangers.offer(overview, moving=moving)
         self._show_status()
         spent_s = time.perf_counter() - started + self.canvas.paint_s
         self._timer.setInterval(_FRAME_MS + min(400, round(_REST * 1000 * spent_s)))
 
-    def _draw(self, whole: Graph) -> None:
-        rows = max(6, (self.canvas.height() - 50) // _ROW_PX)
-        if whole.directed:
-            shown = strongest(whole, MOST_NODES)
-        else:
-            shown = inner_circle(whole, rows) if whole.centre else overview(whole, rows)
-        remembered = self._places.setdefault((self.kind, whole.centre, 0 if whole.directed else rows), {})
-        ids = shown.nodes["id"].to_list()
-        places = lay_out(shown, remembered)
-        for number, node_id in enumerate(ids):
-            places[number] = self._dragged.get(node_id, places[number])
-        remembered.update(zip(ids, map(tuple, places.tolist()), strict=True))
-        self.canvas.show_graph(shown, places)
-        self.legend.describe(shown, whole)
+    def _show_controls(self) -> None:
+        self.bar.show_state("matrix" if self.as_matrix else self.kind, self.look, self.stated_only)
+        self.side.setVisible(self.kind == "semantic")
+        self._timer.setInterval(_FRAME_MS)
+        self._schedule()
 
     def _show_status(self) -> None:
         """Name what the graph shows, or else what it is still without."""
-        analysis = self.workspace.analysis
-        layers = {"replies": analysis.links, "topics": analysis.topics, "entities": analysis.mentions}
-        lacks = " ".join(self._lack(name) for name in GRAPH_KINDS[self.kind] if not layers[name])
+        workspace, links = self.workspace, self.workspace.analysis.links
+        lacks = wording.lacking(workspace, [*GRAPH_KINDS[self.kind], *self.look.needs])
         if self.kind == "semantic":
-            self.status.setText(lacks or "Who talks about what, and in which conversations")
-        elif lacks:
-            self.status.setText("Who answers whom")
-            self.canvas.show_message(lacks)
+            self.bar.status.setText(lacks or "Who talks about what, and in which conversations")
+        elif links:
+            self.bar.status.setText(lacks or " · ".join(filter(None, ["Who answers whom", links.note])))
         else:
-            note = analysis.links.note if analysis.links else ""
-            self.status.setText(" · ".join(filter(None, ["Who answers whom", note])))
+            self.bar.status.setText("Who answers whom")
+            self.figure.show_message(lacks)
 
-    def _lack(self, analyser: str) -> str:
-        job = self.workspace.jobs.get(analyser)
-        if job is None:
-            return f"The {analyser} analyser is switched off."
-        if job.working:
-            return f"Finding {analyser}… {job.done:.0%}"
-        return str(job.error or f"The {analyser} analyser was stopped.")
+    # The controls
 
-    # Gestures
+    def _turn_to(self, tab: str) -> None:
+        self.set_kind("participants" if tab == "matrix" else tab, as_matrix=tab == "matrix")
+
+    def _turn_side(self) -> None:
+        if self.side.lists_strangers:
+            self._organise(None)
 
     def _organise(self, centre: Node | None) -> None:
+        self.explorer.forget()
         self.centre = centre
         self.set_kind("semantic")
 
+    def _show_strangers(self, pair: Strangers) -> None:
+        if self.centre:
+            self._organise(None)
+        self._catch_up()
+        self.explorer.show_strangers(pair)
+
     def _tidy(self) -> None:
-        self._places.clear()
+        self._stage().tidy()
         self.set_kind(self.kind)
-
-    def _keep_place(self, node_id: str, place: tuple[float, float]) -> None:
-        self._dragged[node_id] = place
-
-    def _explain(self, part: Part | None) -> None:
-        text = ""
-        if part and self._whole:
-            hint = "Click to read, double-click to pick"
-            text = tip(wording.title(self._whole, part), *wording.figures(self._whole, part), hint)
-        self.canvas.viewport().setToolTip(text)
-
-    def _show_utterances(self, part: Part | None) -> None:
-        excerpt = None
-        if part and (graph := self._whole):
-            source = Node.of(part.source)
-            if part.target:
-                rows = edge_utterances(graph, source, Node.of(part.target))
-            else:
-                rows = node_utterances(graph, source)
-            excerpt = Excerpt(wording.title(graph, part), rows)
-        self.workspace.show_excerpt(excerpt)
-        self.canvas.set_current(part)
-
-    def _pick(self, part: Part) -> None:
-        """Pick a node or both ends of an edge, or drop them if all are picked already."""
-        selection = self.workspace.selection
-        nodes = [Node.of(node_id) for node_id in part if node_id]
-        unpicked = [node for node in nodes if node.number not in selection.picked(node.pick_kind)]
-        for node in unpicked or nodes:
-            selection = selection.toggled(node.pick_kind, node.number)
-        self.workspace.select(selection)

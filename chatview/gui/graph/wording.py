@@ -1,10 +1,14 @@
-"""What tooltips and the transcript's title call a node or an edge."""
+"""What tooltips, notes and the transcript's title say of a graph."""
+
+from collections.abc import Iterable
 
 import polars as pl
 
 from chatview.gui.graph.drawing import Part
 from chatview.query.graphs import Graph, Node
+from chatview.query.graphs.strangers import Strangers
 from chatview.query.phrases import counted
+from chatview.state.workspace import Workspace
 
 
 def title(graph: Graph, part: Part) -> str:
@@ -13,6 +17,8 @@ def title(graph: Graph, part: Part) -> str:
         return source
     target = Node.of(part.target)
     joint = {"speaker": "replies to", "conversation": "in"}.get(target.kind, "on")
+    if graph.directed and graph.edges.filter(source=part.source, target=part.target)["mails"].sum():
+        joint = "writes to"
     return f"{source} {joint} {graph.label(target)}"
 
 
@@ -21,15 +27,55 @@ def figures(graph: Graph, part: Part) -> list[str]:
     node = Node.of(part.target or part.source)
     unit = "mention" if node.kind == "entity" else "utterance"
     if part.target:
-        edge = graph.edges.filter(source=part.source, target=part.target).row(0, named=True)
+        edges = graph.edges.filter(source=part.source, target=part.target).to_dicts()
         if not graph.directed:
-            return [counted(edge["weight"], unit)]
-        return [f"{counted(edge['weight'], 'reply', 'replies')}, {edge['inferred']:,} of them inferred"]
-    row = graph.nodes.filter(id=part.source).row(0, named=True)
+            return [counted(edge["weight"], unit) for edge in edges]
+        return _link_figures(edges[0]) if edges else ["No replies"]
+    if not (rows := graph.nodes.filter(id=part.source).to_dicts()):
+        return []
+    row = rows[0]
     lines = [f"{row['entity_type'] or node.kind.title()} · {counted(row['count'], unit)}"]
-    given, received = (graph.edges.filter(pl.col(end) == part.source) for end in ("source", "target"))
+    sent, received = (graph.edges.filter(pl.col(end) == part.source) for end in ("source", "target"))
     if graph.directed:
-        lines += [f"Replies: {given['weight'].sum():,} given, {received['weight'].sum():,} received"]
+        lines += [f"Messages: {sent['weight'].sum():,} sent, {received['weight'].sum():,} received"]
     elif node.kind != "speaker" and graph.centre is None:
         lines += [counted(received.height, "speaker")]
     return lines
+
+
+def _link_figures(edge: dict[str, int]) -> list[str]:
+    replies = f"{counted(edge['replies'], 'reply', 'replies')}, {edge['inferred']:,} of them inferred"
+    return [counted(edge["mails"], "mail")] * bool(edge["mails"]) + [replies] * bool(edge["replies"])
+
+
+def route(graph: Graph, path: list[str]) -> str:
+    names = " — ".join(graph.label(Node.of(node_id)) for node_id in path)
+    return f"{counted(len(path) - 1, 'step')}: {names}"
+
+
+def expansion(name: str, neighbours: int, hidden: int) -> str:
+    has = f"{name} has {counted(neighbours, 'neighbour')}"
+    if hidden:
+        return f"{has}; {neighbours - hidden:,} are shown. Expand again for more."
+    return f"{has}, with every link shown." if neighbours else f"{has}."
+
+
+def strangers_title(graph: Graph, pair: Strangers) -> str:
+    first = graph.label(pair.shared[0])
+    more = f" and {len(pair.shared) - 1:,} more" if len(pair.shared) > 1 else ""
+    return f"{graph.label(pair.one)} and {graph.label(pair.other)} both raise “{first}”{more}"
+
+
+def lacking(workspace: Workspace, analysers: Iterable[str]) -> str:
+    """Say why each of these analysers that has no result has none."""
+    missing = [name for name in dict.fromkeys(analysers) if name not in workspace.analysis.layers]
+    return " ".join(_lack(workspace, name) for name in missing)
+
+
+def _lack(workspace: Workspace, analyser: str) -> str:
+    job = workspace.jobs.get(analyser)
+    if job is None:
+        return f"The {analyser} analyser is switched off."
+    if job.working:
+        return f"Finding {analyser}… {job.done:.0%}"
+    return str(job.error or f"The {analyser} analyser was stopped.")

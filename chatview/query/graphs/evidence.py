@@ -1,6 +1,7 @@
 """The utterances behind a node or an edge."""
 
 import numpy as np
+import polars as pl
 
 from chatview.model.arrays import Ints
 from chatview.query.graphs.graph import Graph, Node
@@ -14,10 +15,12 @@ def node_utterances(graph: Graph, node: Node) -> Ints:
 
 
 def edge_utterances(graph: Graph, source: Node, target: Node) -> Ints:
-    """Return what `source` says in reply to, about or in `target`, ascending."""
+    """Return what `source` mails to or says in reply to, about or in `target`, ascending."""
     if target.kind == "speaker":
-        replies = contacts(graph.analysis, node_utterances(graph, source))
-        return replies.filter("reply", target=target.number)["utterance"].to_numpy()
+        rows = graph.analysis.rows(graph.selection)
+        found = contacts(graph.analysis, rows, stated_only=graph.stated_only)
+        linked = found.filter(pl.col("reply") | pl.col("mailed"), source=source.number, target=target.number)
+        return linked["utterance"].to_numpy()
     rows = node_utterances(graph, target)
     spoken: Ints = rows[graph.analysis.dialogue.speaker[rows] == source.number]
     return spoken

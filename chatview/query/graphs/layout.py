@@ -1,9 +1,10 @@
 """Where nodes go. Places run from -1 to 1 each way, with y downwards, and are the same on every run."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TypeAlias
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from chatview.model.arrays import Floats, Ints
@@ -18,14 +19,15 @@ _COLUMNS = {"entity": -1.0, "speaker": 0.0, "topic": 1.0, "conversation": 1.0}
 
 def edge_ends(graph: Graph) -> Ints:
     """Return the rows in `graph.nodes` of each edge's source and target."""
-    row = {node_id: number for number, node_id in enumerate(graph.nodes["id"])}
-    pairs = graph.edges.select("source", "target").iter_rows()
-    return np.array([(row[source], row[target]) for source, target in pairs], np.int64).reshape(-1, 2)
+    rows = pl.Enum(graph.nodes["id"])
+    ends = [graph.edges[end].cast(rows).to_physical().to_numpy() for end in ("source", "target")]
+    return np.column_stack(ends).astype(np.int64)
 
 
-def lay_out(graph: Graph, before: Places) -> Floats:
+def lay_out(graph: Graph, before: Places, held: Collection[str] = ()) -> Floats:
     """Return a place for each node, as near as can be to where it was `before`.
 
+    Where two speakers come back to one spot, the weaker gives way, but never one that is `held`.
     Time and memory grow with the square of the nodes, so thin a large graph first.
     """
     count = graph.nodes.height
@@ -38,7 +40,7 @@ def lay_out(graph: Graph, before: Places) -> Floats:
     if graph.centre:
         return _rings(graph.nodes["ring"].to_numpy(), ties, old)
     if graph.directed:
-        return _forces(ties, old)
+        return _forces(ties, old, np.array([node_id in held for node_id in graph.nodes["id"]]))
     return _columns(graph.nodes["kind"].to_list(), ties, old[:, 1])
 
 
@@ -50,16 +52,17 @@ def _ranks(values: Floats) -> Ints:
     return np.argsort(np.argsort(values, kind="stable"))
 
 
-def _forces(ties: Floats, old: Floats) -> Floats:
+def _forces(ties: Floats, old: Floats, held: NDArray[np.bool_]) -> Floats:
     """Springs along links, repulsion between all, and gravity. Only nodes with no free old place move."""
     count = len(ties)
     spacing = 1.3 / np.sqrt(count)
-    crowded = np.tril(np.linalg.norm(old[:, None] - old, axis=2) < 0.06, -1).any(axis=1)
+    # As complex numbers, each force is one array operation.
+    places = (old[:, 0] + 1j * old[:, 1]).astype(np.complex64)
+    close = np.abs(places[:, None] - places) < 0.06
+    crowded = (close & (np.tri(count, k=-1, dtype=bool) | held)).any(axis=1) & ~held
     free = np.flatnonzero(np.isnan(old[:, 0]) | crowded)
     if not len(free):
         return old
-    # As complex numbers, each force is one array operation.
-    places = (old[:, 0] + 1j * old[:, 1]).astype(np.complex64)
     places[free] = np.random.default_rng(_SEED).uniform(-0.7, 0.7, (len(free), 2)) @ [1, 1j]
     springs = (4 * ties / np.maximum(ties.sum(axis=1, keepdims=True), 1))[free].astype(np.float32)
     fresh = len(free) == count

@@ -50,3 +50,15 @@ def inner_circle(graph: Graph, rows: int) -> Graph:
     touching = graph.edges.filter(pl.col("source").is_in(near) | pl.col("target").is_in(near))
     reached = pl.col("id").is_in(pl.concat([touching["source"], touching["target"]]).implode())
     return graph.keeping(pl.concat([inner, best(graph.nodes.filter(reached, ring=2), rows)]))
+
+
+def widened(shown: Graph, whole: Graph, ids: list[str], edges: pl.DataFrame) -> Graph:
+    """Put back some nodes and edges that thinning took out. Each such node also gets its best link."""
+    back = whole.nodes.filter(pl.col("id").is_in(ids)).join(
+        shown.nodes, on="id", how="anti", maintain_order="left"
+    )
+    kept = whole.keeping(pl.concat([shown.nodes, back]))
+    returned = back["id"].implode()
+    best = [pl.col(end).is_in(returned) & pl.col(end).is_first_distinct() for end in ("source", "target")]
+    links = pl.concat([shown.edges, edges, kept.edges.filter(pl.any_horizontal(best))])
+    return replace(kept, edges=links.unique(["source", "target"], maintain_order=True))

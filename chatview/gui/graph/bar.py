@@ -1,0 +1,110 @@
+"""The controls above the graph."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QStringListModel, Signal
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QButtonGroup, QCompleter, QFrame, QLineEdit, QMenu, QPushButton
+
+from chatview.gui.controls import STRETCH, ElidedLabel, button, named, row, styled
+from chatview.query.graphs.appearance import COLOURS, SIZES, Look
+
+
+class Bar(QFrame):
+    tab_chosen = Signal(str)
+    look_chosen = Signal(object)
+    stated_only_chosen = Signal(bool)
+    sought = Signal(str)
+    play_pressed = Signal()
+    tidy_pressed = Signal()
+
+    def __init__(self, node_menu: QMenu, names_like: Callable[[str], list[str]]) -> None:
+        super().__init__()
+        styled(self, "toolbar")
+        self._look = Look()
+        self.tabs = {
+            name: button(name.title(), partial(self.tab_chosen.emit, name), "tab")
+            for name in ("participants", "matrix", "semantic")
+        }
+        group = QButtonGroup(self)
+        for tab in self.tabs.values():
+            tab.setCheckable(True)
+            tab.setStyleSheet("padding: 5px 9px;")
+            group.addButton(tab)
+        self.status = ElidedLabel(role="note")
+        self.status.setContentsMargins(10, 0, 6, 0)
+        self.finder = self._finder(names_like)
+        self.play = button("Pause", self.play_pressed.emit, "quiet")
+        self.play.setToolTip("Slide the interval through time (Space in the graph)")
+        self.play.setMinimumWidth(64)
+        self.show_playing(False)
+        self.choices: dict[str, QAction] = {}
+        self.look = _opener("Look", self._look_menu(), "What size and colour show, and which links")
+        self.node = _opener("Node", node_menu, "Pin, expand or find a path from the chosen node")
+        self.tidy = button("Tidy", self.tidy_pressed.emit, "quiet")
+        self.tidy.setToolTip("Lay the graph out afresh and fit it in the view. Pinned nodes stay.")
+        tools = self.finder, self.play, self.look, self.node, self.tidy
+        self.setLayout(row(*self.tabs.values(), self.status, STRETCH, *tools, margins=(8, 4), gap=2))
+
+    def _finder(self, names_like: Callable[[str], list[str]]) -> QLineEdit:
+        finder = named(QLineEdit(), "graph_find", "Find a node")
+        finder.setPlaceholderText("Find a node…")
+        finder.setFixedWidth(116)
+        names = QStringListModel(finder)
+        completer = QCompleter(names, finder)
+        completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        finder.setCompleter(completer)
+        if popup := completer.popup():
+            popup.setMinimumWidth(220)
+        finder.textEdited.connect(lambda typed: names.setStringList(names_like(typed)))
+        finder.returnPressed.connect(lambda: self.sought.emit(finder.text()))
+        completer.activated.connect(self.sought)
+        return finder
+
+    def _look_menu(self) -> QMenu:
+        menu = QMenu(self)
+        sections: list[tuple[str, str, Mapping[Any, str]]] = [
+            ("size_by", "Size", SIZES),
+            ("colour_by", "Colour", COLOURS),
+        ]
+        for field, verb, options in sections:
+            group = QActionGroup(menu)
+            for value, words in options.items():
+                action = menu.addAction(f"{verb} by {words}", partial(self._choose, {field: value}))
+                action.setCheckable(True)
+                self.choices[value] = group.addAction(action)
+            menu.addSeparator()
+        self.hide_inferred = menu.addAction("Hide inferred links")
+        self.hide_inferred.setCheckable(True)
+        self.hide_inferred.triggered.connect(self.stated_only_chosen)
+        return menu
+
+    def _choose(self, change: dict[str, Any]) -> None:
+        self.look_chosen.emit(replace(self._look, **change))
+
+    def show_state(self, tab: str, look: Look, stated_only: bool) -> None:
+        self._look = look
+        self.tabs[tab].setChecked(True)
+        for value in (look.size_by, look.colour_by):
+            self.choices[value].setChecked(True)
+        for size in SIZES:
+            self.choices[size].setEnabled(tab != "matrix")
+        self.hide_inferred.setChecked(stated_only)
+        self.hide_inferred.setEnabled(tab != "semantic")
+        for tool in (self.node, self.tidy):
+            tool.setEnabled(tab != "matrix")
+
+    def show_playing(self, playing: bool) -> None:
+        self.play.setText("❚❚ Pause" if playing else "► Play")
+        self.play.setAccessibleName("Pause" if playing else "Play through time")
+
+
+def _opener(name: str, menu: QMenu, purpose: str) -> QPushButton:
+    made = button(f"{name} ▾", lambda: None, "quiet")
+    made.setAccessibleName(name)
+    made.setToolTip(purpose)
+    made.setMenu(menu)
+    return made
