@@ -1,6 +1,8 @@
 """The Export menu: ask where, write the selection, and say how it went."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,70 +15,85 @@ from chatview.export.protect import refuse_to_overwrite
 from chatview.export.tables import TABLE_SUFFIXES, write_table
 from chatview.gui.capture import PICTURE_SUFFIXES, save_picture
 from chatview.gui.dialogs.base import ask, show_error
+from chatview.gui.waiting import when_done
 from chatview.query.tables import TABLES, table
+from chatview.state.background import in_background
 
 if TYPE_CHECKING:
     from chatview.gui.window import Window
 
 _PICTURE_SCALE = 2.0
+_FAILED = "Nothing was exported"
+
+
+@dataclass(frozen=True)
+class Export:
+    what: str
+    suffixes: Sequence[str]
+    begin: Callable[[Path], Callable[[], None] | None]
+    """Does what needs the window, and returns the rest of the work, if any, for another thread."""
+    others: Callable[[Path], list[Path]] = lambda path: []
+    """The files written beside the chosen one."""
 
 
 class ExportMenu(QMenu):
     def __init__(self, window: "Window") -> None:
         super().__init__("&Export", window)
         self._window = window
-        self.addAction("&Graph for Gephi and others…", "Ctrl+E", self._graph)
-        self.addAction("&Picture of this view…", "Ctrl+Shift+E", self._picture)
+        graph = Export("graph", GRAPH_SUFFIXES, partial(self._graph, False), companions)
+        self._offer("&Graph for Gephi and others…", graph, "Ctrl+E")
+        self._offer(
+            "Graph through &time, for Gephi…", Export("timeline", [".gexf"], partial(self._graph, True))
+        )
+        self._offer(
+            "&Picture of this view…", Export("picture", PICTURE_SUFFIXES, self._picture), "Ctrl+Shift+E"
+        )
         self.addSeparator()
         for name in TABLES:
-            self.addAction(f"Table of {name}…", partial(self._table, name))
+            self._offer(f"Table of {name}…", Export(name, TABLE_SUFFIXES, partial(self._table, name)))
 
-    def _graph(self) -> None:
-        self._save(
-            "graph",
-            GRAPH_SUFFIXES,
-            lambda path: write_graph(self._window.graph.full_graph(), path),
-            companions,
+    def _offer(self, caption: str, export: Export, key: str = "") -> None:
+        self.addAction(caption, partial(self._ask_where, export)).setShortcut(key)
+
+    # A copy of the analysis has indexes of its own, so that two threads never build the same one.
+
+    def _graph(self, dynamic: bool, path: Path) -> Callable[[], None]:
+        view = self._window.graph
+        graph = view.full_graph()
+        return partial(
+            write_graph,
+            replace(graph, analysis=replace(graph.analysis)),
+            path,
+            view.look,
+            view.places(),
+            dynamic,
         )
 
-    def _picture(self) -> None:
-        self._save(
-            "picture",
-            PICTURE_SUFFIXES,
-            lambda path: save_picture(self._window.viewer.figure, path, _PICTURE_SCALE),
-        )
+    def _picture(self, path: Path) -> None:
+        save_picture(self._window.viewer.figure, path, _PICTURE_SCALE)
 
-    def _table(self, name: str) -> None:
+    def _table(self, name: str, path: Path) -> Callable[[], None]:
         workspace = self._window.viewer.workspace
-        self._save(
-            name,
-            TABLE_SUFFIXES,
-            lambda path: write_table(table(name, workspace.analysis, workspace.selection), path),
-        )
+        analysis, selection = replace(workspace.analysis), workspace.selection
+        return lambda: write_table(table(name, analysis, selection), path)
 
-    def _save(
-        self,
-        what: str,
-        suffixes: Sequence[str],
-        write: Callable[[Path], None],
-        others: Callable[[Path], list[Path]] = lambda path: [],
-    ) -> None:
+    def _ask_where(self, export: Export) -> None:
         window = self._window
-        filters = {f"{suffix[1:].upper()} (*{suffix})": suffix[1:] for suffix in suffixes}
-        stem = "".join(
-            letter for letter in window.viewer.workspace.dialogue.title if letter.isalnum() or letter in " -_"
+        filters = {f"{suffix[1:].upper()} (*{suffix})": suffix[1:] for suffix in export.suffixes}
+        stem = "".join(c for c in window.viewer.workspace.dialogue.title if c.isalnum() or c in " -_")
+        dialog = QFileDialog(
+            window, f"Export the {export.what}", acceptMode=QFileDialog.AcceptMode.AcceptSave
         )
-        dialog = QFileDialog(window, f"Export the {what}", acceptMode=QFileDialog.AcceptMode.AcceptSave)
         dialog.setNameFilters(list(filters))
         # The dialog adds the suffix itself, so that it asks before replacing the right file.
-        dialog.setDefaultSuffix(suffixes[0][1:])
+        dialog.setDefaultSuffix(export.suffixes[0][1:])
         dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-        dialog.selectFile(f"{stem[:60]} {what}".strip())
-        dialog.fileSelected.connect(lambda name: self._write(Path(name), write, others(Path(name))))
+        dialog.selectFile(f"{stem[:60]} {export.what}".strip())
+        dialog.fileSelected.connect(lambda name: self._write(export, Path(name), export.others(Path(name))))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def _write(self, path: Path, write: Callable[[Path], None], others: list[Path]) -> None:
+    def _write(self, export: Export, path: Path, others: list[Path]) -> None:
         """Write `path`. The file dialog knew nothing of the `others` written with it, so ask about those."""
         window = self._window
         try:
@@ -84,10 +101,20 @@ class ExportMenu(QMenu):
                 refuse_to_overwrite(each, window.request.paths)
             if taken := [other.name for other in others if other.exists()]:
                 question = f"This export also writes {', '.join(taken)}, which exists."
-                ask(window, "Replace a file?", question, {"Replace it": lambda: self._write(path, write, [])})
+                ask(
+                    window, "Replace a file?", question, {"Replace it": lambda: self._write(export, path, [])}
+                )
                 return
-            write(path)
+            rest = export.begin(path)
         except ChatviewError as error:
-            show_error(window, "Nothing was exported", error)
+            show_error(window, _FAILED, error)
+            return
+        window.statusBar().showMessage(f"Writing {path}…")
+        when_done(self, in_background(rest or (lambda: None), must_finish=True), partial(self._written, path))
+
+    def _written(self, path: Path, outcome: Future[None]) -> None:
+        if error := outcome.exception():
+            self._window.statusBar().clearMessage()
+            show_error(self._window, _FAILED, error)
         else:
-            window.statusBar().showMessage(f"Wrote {path}", 8000)
+            self._window.statusBar().showMessage(f"Wrote {path}", 8000)

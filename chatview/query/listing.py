@@ -7,8 +7,8 @@ from chatview.model.axis import AxisKind
 from chatview.model.dialogue import Dialogue
 
 ISO_FORMAT = "%Y-%m-%dT%H:%M:%S%.f"
-_ANALYSED = """segment topic sentiment sentiment_score positive_words negative_words words question answer unanswered
-    parent parent_inferred thread language script""".split()
+_ANALYSED = """segment topic sentiment sentiment_score positive_words negative_words words question answer
+    unanswered parent parent_inferred thread language script""".split()
 
 
 def named(names: tuple[str, ...] | list[str], numbers: pl.Series | Ints) -> pl.Series:

@@ -35,7 +35,7 @@ def reply_columns(dialogue: Dialogue, links: LinkLayer, question: pl.Series | No
 
 
 def _taken_up(parent: pl.Series, to_another: pl.Series) -> Bools:
-    """Return whether somebody else replies to each utterance, or to what its author adds straight after it."""
+    """Return whether somebody else replies to each utterance, or to what its author adds to it."""
     taken = np.zeros(len(parent), bool)
     taken[parent.filter(to_another).to_numpy()] = True
     added = (parent.is_not_null() & ~to_another).arg_true().to_numpy()

@@ -1,6 +1,5 @@
 """Reads files in the background, so that the window keeps answering."""
 
-import threading
 from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from chatview import readers
 from chatview.model.dialogue import Dialogue
+from chatview.state.background import in_background
 
 
 @dataclass(frozen=True)
@@ -29,15 +29,5 @@ class Request:
 
 
 def start_reading(request: Request) -> Future[Dialogue]:
-    """Read in a thread that does not hold up quitting. To cancel, forget the future."""
-    future: Future[Dialogue] = Future()
     settings = {**request.settings, "text": ""} if request.ask_columns else request.settings
-
-    def work() -> None:
-        try:
-            future.set_result(readers.read(request.paths, format=request.format, settings=settings))
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=work, daemon=True).start()
-    return future
+    return in_background(lambda: readers.read(request.paths, format=request.format, settings=settings))

@@ -65,7 +65,8 @@ class Entry:
         (parent, inferred), dialogue = self.parent, self._analysis.dialogue
         if inferred and (parent == self.row - 1 or dialogue.speaker[parent] == dialogue.speaker[self.row]):
             return ""
-        return f"{'probably to' if inferred else 'to'} {speaker_name(dialogue, parent)}: {quoted(dialogue, parent, 90)}"
+        name, words = speaker_name(dialogue, parent), quoted(dialogue, parent, 90)
+        return f"{'probably ' * inferred}to {name} “{words}”"
 
     def is_on_parent(self, point: QPointF) -> bool:
         return bool(self._reply) and self._text_top - _NOTE_PX <= point.y() < self._text_top
