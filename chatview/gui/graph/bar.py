@@ -39,7 +39,7 @@ class Bar(QFrame):
         self.finder = self._finder(names_like)
         self.play = button("Pause", self.play_pressed.emit, "quiet")
         self.play.setToolTip("Slide the interval through time (Space in the graph)")
-        self.play.setMinimumWidth(64)
+        self.play.setMinimumWidth(68)
         self.show_playing(False)
         self.choices: dict[str, QAction] = {}
         self.look = _opener("Look", self._look_menu(), "What size and colour show, and which links")
@@ -98,7 +98,7 @@ class Bar(QFrame):
             tool.setEnabled(tab != "matrix")
 
     def show_playing(self, playing: bool) -> None:
-        self.play.setText("❚❚ Pause" if playing else "► Play")
+        self.play.setText("■ Pause" if playing else "► Play")
         self.play.setAccessibleName("Pause" if playing else "Play through time")
 
 

@@ -20,6 +20,8 @@ from chatview.query.graphs import Graph
 _STEPS = {Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Down: (0, 1), Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Up: (0, -1)}
 _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 _NUDGE_PX = 12
+_WIDE_ENOUGH_PX = 520
+"""A low canvas may stretch the graph to this width."""
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
@@ -80,7 +82,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._invalidate()
 
     def places(self) -> dict[str, tuple[float, float]]:
-        ids = self.graph.nodes["id"] if self.graph else []
+        ids = self.graph.nodes["id"].to_list() if self.graph else []
         return {node_id: (x, y) for node_id, (x, y) in zip(ids, self._places.tolist(), strict=False)}
 
     def _row(self, node_id: str) -> int | None:
@@ -105,9 +107,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         size = np.array([self.width(), self.height()], float)
         margins = label_room(self.width()) + 26, 32
         if self.graph and (self.graph.directed or self.graph.centre):
-            margins = (min(WRAPPED_PX + 24, size[0] / 6) if self.graph.centre else 70), 50
+            margins = (min(WRAPPED_PX + 24, size[0] / 6) if self.graph.centre else 70), min(50, size[1] / 9)
         inner = np.maximum(size - 2 * np.array(margins), size / 3)
-        inner[0] = min(inner[0], 2 * inner[1])
+        inner[0] = min(inner[0], max(2 * inner[1], _WIDE_ENOUGH_PX))
         low, high = np.array(self.box.viewRange()).T
         scale = size / (high - low)
         return scale * inner / size, -low * scale

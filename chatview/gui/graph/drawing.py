@@ -129,7 +129,8 @@ class Drawing:
     @cached_property
     def points(self) -> Floats:
         """Each curve as a line of short steps."""
-        return _BEZIER @ self.curves
+        points: Floats = _BEZIER @ self.curves
+        return points
 
     def _label_sides(self) -> Floats:
         """Point each label away from its node's edges."""

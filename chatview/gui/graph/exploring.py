@@ -165,7 +165,7 @@ class Explorer(QObject):
     # Pins and neighbours
 
     def _pin_at(self, node_id: str, place: Place) -> None:
-        first = not self._stage().pins
+        first = node_id not in self._stage().pins
         self._stage().pins[node_id] = place
         self._enable()
         if first:

@@ -56,7 +56,9 @@ class Figure(QWidget):
         shown, places = stage.arrange(whole, max(6, (self.canvas.height() - 50) // _ROW_PX))
         style = self.stylist.style(shown, look)
         self.canvas.show_graph(shown, places, style, stage.pins, draft=draft)
-        self.legend.describe(shown, whole, style, pinned=bool(stage.pins))
+        self.legend.describe(
+            shown, whole, style, pinned=any(node in stage.pins for node in shown.nodes["id"])
+        )
 
     def show_matrix(self, whole: Graph, stage: Stage, look: Look) -> None:
         # All are of one kind here, so the colours may as well tell the blocks apart.

@@ -38,7 +38,7 @@ class Legend(QWidget):
         self.make_room(Look(), 0)
 
     def make_room(self, look: Look, figure_px: int) -> None:
-        self._lines = {"community": 2, "topic": 2 + (figure_px >= _TALL_PX)}.get(look.colour_by, 1)
+        self._lines = {"community": 2, "mood": 2, "topic": 2 + (figure_px >= _TALL_PX)}.get(look.colour_by, 1)
         self.setFixedHeight((self._lines + 1) * _LINE_PX + 8)
 
     def describe(self, shown: Graph, whole: Graph, style: Style, *, pinned: bool) -> None:
