@@ -53,18 +53,21 @@ def _states_its_links(dialogue: Dialogue) -> Bools:
 
     In a chat, where quoting is optional, most messages state no link and still answer something.
     """
-    linked = pl.col("reply_to").is_not_null()
-    could_reply = ~pl.col("conversation").is_first_distinct()
-    table = dialogue.utterances.with_columns(linked=linked, could_reply=could_reply)
-    complete = (2 * pl.col("linked").sum() > pl.col("could_reply").sum()).over("source")
+    table = dialogue.utterances
+    linked = table["reply_to"].is_not_null().to_numpy()
+    files = table["source"].fill_null("")
+    source = files.cast(pl.Enum(files.unique())).to_physical().to_numpy()
+    could_reply = table["conversation"].is_first_distinct().not_().to_numpy()
+    complete = (2 * np.bincount(source, linked) > np.bincount(source, could_reply))[source]
     if "recipients" in table.columns:
-        mail = pl.col("recipients").is_not_null()
+        mail = table["recipients"].is_not_null().to_numpy()
         complete |= mail & (mail & linked).any()
-    return table.select(complete).to_series().to_numpy()
+    return np.asarray(complete)
 
 
 def _addressed(dialogue: Dialogue) -> pl.DataFrame:
     names = dialogue.derived(names_of)
     utterance = dialogue.derived(tokens_of).utterance[names.first]
-    named = pl.DataFrame({"utterance": utterance, "speaker": names.speaker.astype(np.int32)})
-    return named.filter(names.speaker != dialogue.speaker[utterance]).unique().sort("utterance", "speaker")
+    other = names.speaker != dialogue.speaker[utterance]
+    pairs = np.unique((utterance.astype(np.int64) << 32 | names.speaker)[other])
+    return pl.DataFrame({"utterance": pairs >> 32, "speaker": pairs & 0xFFFFFFFF}).cast(pl.Int32)
