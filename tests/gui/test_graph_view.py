@@ -141,8 +141,8 @@ def test_a_topic_at_the_centre_is_dropped_when_its_level_goes(open_view, calls):
 
 def test_awkward_dialogues_are_drawn_or_explained(open_view, awkward_dialogue):
     view = open_view(chatview.analyse(awkward_dialogue), (800, 450))
-    for kind in ("participants", "semantic"):
-        view.set_kind(kind)
+    for tab in view.bar.tabs.values():
+        tab.click()
         view.settle()
         view.grab()
         assert view.canvas.message or labels(view)
@@ -224,3 +224,19 @@ def test_people_who_never_met_are_listed_with_their_evidence(qtbot, open_view, c
         assert pair.shared and not one & other
     qtbot.mouseClick(listed.list.viewport(), LEFT, pos=QPoint(30, 10))
     assert set(dialogue.speaker[view.workspace.excerpt.rows]) == {who.number for who in listed.pairs[0][:2]}
+
+
+def test_a_mail_link_opens_by_keyboard_and_the_matrix_saves_as_a_picture(qtbot, open_view, tmp_path):
+    mail = tmp_path / "a.eml"
+    mail.write_text(
+        "From: Ana <a@x.org>\nTo: Ben <b@x.org>\nDate: 1 Jan 2024 10:00 +0000\nSubject: Hi\n\nHello\n"
+    )
+    view = open_view(chatview.analyse(chatview.read(mail), only=["replies"]))
+    view.set_kind("participants", as_matrix=True)
+    view.settle()
+    for _ in range(2):
+        qtbot.keyClick(view.matrix, Qt.Key.Key_Right)
+    assert (view.workspace.excerpt.title, view.workspace.excerpt.rows.tolist()) == ("Ana writes to Ben", [0])
+    save_picture(view.figure, tmp_path / "m.svg")
+    text = "".join(ElementTree.parse(tmp_path / "m.svg").getroot().itertext())
+    assert text.count("Ben") == 2 and "Row answers column" in text
