@@ -3,21 +3,26 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import polars as pl
 
-from chatview.engine.worker import run_here, run_in_process
+from chatview.engine.checked import checked_layer
+from chatview.engine.crew import Crew
 from chatview.errors import AnalysisError, ChatviewError
-from chatview.model.analyser import Analyser
+from chatview.model.analyser import Analyser, Progress
 from chatview.model.dialogue import Dialogue
 from chatview.model.layers import Layer
 from chatview.store.cache import Cache, layer_key
 
 SMALL_BYTES = 1_500_000
 """Less text than this is analysed sooner than processes could start."""
+_MOST_WORKERS = 3
+"""Each holds the dialogue and its tokens, and more would shorten the wait but little."""
 
 
 @dataclass(frozen=True)
@@ -40,15 +45,11 @@ class Run:
     def __init__(self, dialogue: Dialogue, analysers: Sequence[Analyser], cache: Cache | None) -> None:
         self._dialogue = replace(dialogue, extras=pl.DataFrame())
         self._cache = cache
-        self._waiting = deque(analysers)
         self._cancelled = threading.Event()
-        self._preparing = threading.Lock()
         self._jobs = {analyser.name: Job() for analyser in analysers}
-        self._small = dialogue.text.str.len_bytes().cast(pl.Int64).sum() < SMALL_BYTES
-        lanes = 1 if self._small else min(len(analysers), os.cpu_count() or 1)
-        self._threads = [threading.Thread(target=self._serve, daemon=True) for _ in range(lanes)]
-        for thread in self._threads:
-            thread.start()
+        self._keys: dict[str, str] = {}
+        self._thread = threading.Thread(target=self._lead, args=(analysers,), daemon=True)
+        self._thread.start()
 
     @property
     def jobs(self) -> dict[str, Job]:
@@ -62,50 +63,66 @@ class Run:
 
     def wait(self, timeout_s: float | None = None) -> bool:
         """Return whether all work has ended, processes included, waiting up to the timeout."""
-        for thread in self._threads:
-            thread.join(timeout_s)
-            if thread.is_alive():
-                return False
-        return True
+        self._thread.join(timeout_s)
+        return not self._thread.is_alive()
 
-    def _serve(self) -> None:
-        while not self._cancelled.is_set():
-            try:
-                analyser = self._waiting.popleft()
-            except IndexError:
-                return
-            try:
-                self._jobs[analyser.name] = Job(1.0, self._layer(analyser))
-            except CancelledError:
-                return
-            except ChatviewError as error:
-                self._jobs[analyser.name] = Job(error=error)
-            except BaseException as error:  # A panic in Polars is no Exception, and must not hang the run.
-                failure = AnalysisError(
-                    f"The {analyser.name} analyser failed ({type(error).__name__}: {error}).",
-                    hint="Switch it off to use the others.",
-                )
-                failure.__cause__ = error
-                self._jobs[analyser.name] = Job(error=failure)
+    def _lead(self, analysers: Sequence[Analyser]) -> None:
+        for analyser in analysers:
+            self._attempt(analyser, self._cached)
+        waiting = deque(analyser for analyser in analysers if self._jobs[analyser.name].working)
+        if not waiting or self._dialogue.text.str.len_bytes().cast(pl.Int64).sum() < SMALL_BYTES:
+            for analyser in waiting:
+                self._attempt(analyser, partial(self._computed, self._analyse_here))
+            return
+        size = min(len(waiting), os.cpu_count() or 1, _MOST_WORKERS)
+        crew = Crew(self._dialogue, waiting, size)
+        lanes = [threading.Thread(target=self._serve, args=(crew, waiting), daemon=True) for _ in range(size)]
+        for lane in lanes:
+            lane.start()
+        for lane in lanes:
+            lane.join()
 
-    def _layer(self, analyser: Analyser) -> Layer:
+    def _serve(self, crew: Crew, waiting: deque[Analyser]) -> None:
+        with suppress(IndexError):
+            while True:
+                self._attempt(waiting.popleft(), partial(self._computed, crew.analyse))
+        crew.dismiss()
+
+    def _attempt(self, analyser: Analyser, get: Callable[[Analyser], Layer | None]) -> None:
+        """Record the layer that `get` gives, or why it failed."""
+        try:
+            if not self._cancelled.is_set() and (layer := get(analyser)):
+                self._jobs[analyser.name] = Job(1.0, layer)
+        except CancelledError:
+            pass
+        except ChatviewError as error:
+            self._jobs[analyser.name] = Job(error=error)
+        except BaseException as error:  # A panic in Polars is no Exception, and must not hang the run.
+            failure = AnalysisError(
+                f"The {analyser.name} analyser failed ({type(error).__name__}: {error}).",
+                hint="Switch it off to use the others.",
+            )
+            failure.__cause__ = error
+            self._jobs[analyser.name] = Job(error=failure)
+
+    def _cached(self, analyser: Analyser) -> Layer | None:
+        if not self._cache:
+            return None
+        self._keys[analyser.name] = layer_key(self._dialogue, analyser)
+        return self._cache.load(self._keys[analyser.name])
+
+    def _analyse_here(self, analyser: Analyser, progress: Progress) -> Layer:
+        return checked_layer(analyser, self._dialogue, progress)
+
+    def _computed(self, analyse: Callable[[Analyser, Progress], Layer], analyser: Analyser) -> Layer:
         def progress(done: float) -> None:
             if self._cancelled.is_set():
                 raise CancelledError
             self._jobs[analyser.name] = Job(min(1.0, done))
 
-        key = layer_key(self._dialogue, analyser) if self._cache else ""
-        if self._cache and (layer := self._cache.load(key)):
-            return layer
-        with self._preparing:
-            shared = {need: self._dialogue.derived(need) for need in getattr(analyser, "needs", ())}
-        progress(0.0)
-        if self._small:
-            layer = run_here(analyser, self._dialogue, progress)
-        else:
-            layer = run_in_process(analyser, replace(self._dialogue, memo=shared), progress)
+        layer = analyse(analyser, progress)
         if self._cache:
-            self._cache.save(key, layer)
+            self._cache.save(self._keys[analyser.name], layer)
         return layer
 
 

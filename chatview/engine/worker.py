@@ -1,68 +1,159 @@
-"""Runs one analyser, here or in a process of its own, and checks what it returns."""
+"""A process that holds the dialogue and runs analysers on it, one after another."""
 
-from concurrent.futures import BrokenExecutor, wait
-from typing import Any
+import io
+import os
+import pickle
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import wait
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any, TypeAlias, TypeVar
 
-from chatview.errors import AnalysisError
+from chatview.engine.checked import checked_layer
 from chatview.model.analyser import Analyser, Progress
 from chatview.model.dialogue import Dialogue
-from chatview.model.layers import Layer, LinkLayer, MentionLayer, TopicLayer, UtteranceLayer
+from chatview.model.layers import Layer
 
+T = TypeVar("T")
+Need: TypeAlias = Callable[[Dialogue], object]
+Parcel: TypeAlias = list[bytes]
+"""A large value in pieces. Copied whole, it would hold the interpreter, and so the window, for too long."""
+_PIECE_BYTES = 4 << 20
 _POLL_S = 0.05
-_in_worker: dict[str, Any] = {}
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
-def run_here(analyser: Analyser, dialogue: Dialogue, progress: Progress) -> Layer:
-    layer: object = analyser.analyse(dialogue, progress)
-    match layer:
-        case MentionLayer():
-            return layer
-        case UtteranceLayer(columns=rows) | TopicLayer(leaves=rows) | LinkLayer(parents=rows):
-            if rows.height == len(dialogue):
-                return layer
-    raise AnalysisError(
-        f"The {analyser.name} analyser did not return a layer with a row for each utterance.",
-        hint="Tell its author, or switch it off.",
-    )
+class Worker:
+    """Every method calls `progress` several times a second, and stops waiting if that raises."""
 
+    def __init__(self) -> None:
+        from loky import ProcessPoolExecutor
+        from loky.backend import get_context
 
-def run_in_process(analyser: Analyser, dialogue: Dialogue, progress: Progress) -> Layer:
-    """Run in a new process. `progress` is called several times a second; if it raises, the process ends."""
-    from loky import ProcessPoolExecutor
-    from loky.backend import get_context
+        self._line, self._far_end = get_context().Pipe()
+        self._executor = ProcessPoolExecutor(
+            1, initializer=_begin, initargs=(self._far_end,), env=_ONE_THREAD
+        )
 
-    reports = get_context().SimpleQueue()
-    executor = ProcessPoolExecutor(1, initializer=_keep_reports, initargs=(reports,))
-    done = 0.0
-    try:
-        future = executor.submit(_work, analyser, dialogue)
-        while not wait([future], _POLL_S).done:
-            while not reports.empty():
-                done = reports.get()
+    def load(self, dialogue: Dialogue, progress: Progress) -> None:
+        self._send(_packed(dialogue), progress)
+        self._call(progress, _unpack_dialogue)
+
+    def prepare(self, needs: Sequence[Need], share: bool, progress: Progress) -> Parcel:
+        """Work out what several analysers need, and return it for other workers if it is to be shared."""
+        pieces = self._call(progress, _prepare, needs, share)
+        return [self._call(progress, _take_piece) for _ in range(pieces)]
+
+    def adopt(self, prepared: Parcel, progress: Progress) -> None:
+        self._send(prepared, progress)
+        self._call(progress, _unpack_memo)
+
+    def analyse(self, analyser: Analyser, progress: Progress) -> Layer:
+        return self._call(progress, _analyse, analyser)
+
+    def close(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+        self._line.close()
+        self._far_end.close()
+
+    def _send(self, parcel: Parcel, progress: Progress) -> None:
+        for piece in parcel:
+            self._call(progress, _add_piece, piece)
+
+    def _call(self, progress: Progress, function: Callable[..., T], *arguments: object) -> T:
+        future, done, finished = self._executor.submit(function, *arguments), 0.0, False
+        while not finished:
+            finished = bool(wait([future], _POLL_S).done)
+            while self._line.poll():
+                done = self._line.recv()
             progress(done)
-        layer: Layer = future.result()
-        return layer
-    except BrokenExecutor as error:
-        raise AnalysisError(
-            f"The {analyser.name} analyser's process stopped unexpectedly.",
-            hint="The computer may be out of memory: close other programs, or switch this analyser off.",
-        ) from error
-    finally:
-        executor.shutdown(kill_workers=True)
-        reports.close()
+        result: T = future.result()
+        return result
 
 
-def _keep_reports(reports: object) -> None:
-    _in_worker["reports"] = reports
+class _Pieces(io.RawIOBase):
+    """A file that is written to the end of a parcel and read from its start, freeing what has been read."""
+
+    def __init__(self, parcel: Parcel) -> None:
+        self.parcel = parcel
+        self._open = io.BytesIO()
+
+    def readable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        view = pickle.PickleBuffer(data).raw()
+        self.parcel += (bytes(view[at : at + _PIECE_BYTES]) for at in range(0, len(view), _PIECE_BYTES))
+        return len(view)
+
+    def readinto(self, buffer: Any) -> int:
+        while not (count := self._open.readinto(buffer)) and self.parcel:
+            self._open = io.BytesIO(self.parcel.pop(0))
+        return count
 
 
-def _work(analyser: Analyser, dialogue: Dialogue) -> Layer:
+def _packed(value: object) -> Parcel:
+    import cloudpickle
+
+    pieces = _Pieces([])
+    cloudpickle.dump(value, pieces)
+    return pieces.parcel
+
+
+# The rest runs in the worker.
+
+_held: dict[str, Any] = {}
+_pieces: Parcel = []
+
+
+def _begin(line: Connection) -> None:
+    def end_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            line.recv()
+        os._exit(1)
+
+    _held["line"] = line
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+def _add_piece(piece: bytes) -> None:
+    _pieces.append(piece)
+
+
+def _take_piece() -> bytes:
+    return _pieces.pop(0)
+
+
+def _unpacked() -> Any:
+    # The pieces come from this program's own processes, never from a file.
+    return pickle.load(io.BufferedReader(_Pieces(_pieces)))
+
+
+def _unpack_dialogue() -> None:
+    _held["dialogue"] = _unpacked()
+
+
+def _unpack_memo() -> None:
+    _held["dialogue"].memo.update(_unpacked())
+
+
+def _prepare(needs: Sequence[Need], share: bool) -> int:
+    dialogue: Dialogue = _held["dialogue"]
+    for need in needs:
+        with suppress(Exception):  # The analysers that need it will meet the fault, and the others not.
+            dialogue.derived(need)
+    _pieces[:] = _packed(dialogue.memo) if share else []
+    return len(_pieces)
+
+
+def _analyse(analyser: Analyser) -> Layer:
     reported = 0.0
 
     def progress(done: float) -> None:
         nonlocal reported
         if done >= reported + 0.01:
             reported = done
-            _in_worker["reports"].put(done)
+            _held["line"].send(done)
 
-    return run_here(analyser, dialogue, progress)
+    return checked_layer(analyser, _held["dialogue"], progress)
