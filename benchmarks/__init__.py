@@ -1,0 +1,1 @@
+"""Times chatview beside its peers. See docs/performance.md."""

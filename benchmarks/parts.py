@@ -1,0 +1,168 @@
+"""The measurements and their targets. Each part yields rows as they are measured."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from benchmarks import peers
+from benchmarks.inputs import FORMATS, SHAPE_MESSAGES, SHAPES, Inputs
+from benchmarks.measure import BenchmarkError, Measured, probe, require_all
+from benchmarks.table import Row
+from chatview.engine.registry import BUILT_IN
+
+_SMALL = 10_000
+_READ_REPEATS = 3
+_CORPORA = {
+    "AMI": "ami/[EIT][A-Z][0-9]*.csv",
+    "ICSI": "icsi/B[a-z][a-z][0-9]*.csv",
+    "Ubuntu IRC": "irc/*/*.log",
+    "CABNC": "cabnc/utterances.csv.gz",
+}
+
+
+def qt_platform() -> str:
+    display = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    return os.environ.get("QT_QPA_PLATFORM") or ("" if display else "offscreen")
+
+
+@dataclass
+class Bench:
+    """One run's settings, and the measurements that several parts share."""
+
+    inputs: Inputs
+    messages: int
+    format: str
+    work: Path
+    scratch: Path
+    """Holds the windows' caches and preferences, so that the user's own are neither used nor changed."""
+    corpora: Path | None
+    _first: dict[int, Measured] = field(default_factory=dict)
+
+    def step(self, step: str, format: str, messages: int) -> Measured:
+        measured = probe("library_probe", step, self.inputs.chat(format, messages))
+        require_all("chatview", measured.facts["messages"], messages)
+        return measured
+
+    def window(self, stage: str, path: Path, messages: int, profile: str) -> Measured:
+        """Open the window. The wall time runs until the stage is painted, and leaves out closing."""
+        environment = {
+            "CHATVIEW_CACHE_DIR": str(self.scratch / profile / "cache"),
+            "CHATVIEW_CONFIG_DIR": str(self.scratch / profile / "config"),
+        } | ({"QT_QPA_PLATFORM": qt_platform()} if qt_platform() else {})
+        measured = probe("window_probe", stage, path, environment=environment)
+        require_all("The window", measured.facts["messages"], messages)
+        reached = measured.facts["usable_at" if stage == "usable" else "analysed_at"]
+        return replace(measured, wall_s=reached - measured.started)
+
+    def opened(self, stage: str, messages: int) -> Measured:
+        return self.window(stage, self.inputs.chat(self.format, messages), messages, str(messages))
+
+    def first_opening(self, messages: int) -> Measured:
+        """Open with an empty cache, and so fill it."""
+        if messages not in self._first:
+            self._first[messages] = self.opened("analysed", messages)
+        return self._first[messages]
+
+    def reopened(self, stage: str, messages: int) -> Measured:
+        self.first_opening(messages)
+        return self.opened(stage, messages)
+
+    @cached_property
+    def reading(self) -> Measured:
+        runs = [self.step("read", "whatsapp", self.messages) for _ in range(_READ_REPEATS)]
+        return sorted(runs, key=lambda run: run.wall_s)[_READ_REPEATS // 2]
+
+
+def _speed(ours: Measured, theirs: Measured, name: str) -> str:
+    return f"{theirs.wall_s / ours.wall_s:.1f}× as fast as {name} ({theirs.cpu_s / ours.cpu_s:.1f}× by CPU)"
+
+
+def read(bench: Bench) -> Iterator[Row]:
+    ours, chat = bench.reading, bench.inputs.chat("whatsapp", bench.messages)
+    whatstk = peers.read_with("whatstk", bench.work, chat, bench.messages)
+    yield Row(f"whatstk {peers.VERSIONS['whatstk']} reads WhatsApp", whatstk)
+    met = whatstk.wall_s >= 10 * ours.wall_s and ours.peak_mb <= 1000
+    yield Row("chatview reads WhatsApp", ours, _speed(ours, whatstk, "whatstk"), "10×, within 1 GB", met)
+
+
+def miner(bench: Bench) -> Iterator[Row]:
+    theirs = peers.read_with(
+        "chat-miner", bench.work, bench.inputs.chat("whatsapp", bench.messages), bench.messages
+    )
+    result = f"chatview is {_speed(bench.reading, theirs, 'chat-miner')}"
+    yield Row(f"chat-miner {peers.VERSIONS['chat-miner']} reads WhatsApp", theirs, result)
+
+
+def usable(bench: Bench) -> Iterator[Row]:
+    run = bench.window("usable", bench.inputs.chat("whatsapp", bench.messages), bench.messages, "usable")
+    ratio = run.wall_s / bench.reading.wall_s
+    yield Row("Window usable, WhatsApp", run, f"{ratio:.2f}× the read", "at most 2×", ratio <= 2)
+
+
+def analyse(bench: Bench) -> Iterator[Row]:
+    ours = bench.first_opening(bench.messages)
+    theirs = peers.chat_analytics(bench.work, bench.inputs.chat("telegram", bench.messages), bench.messages)
+    yield Row(f"chat-analytics {peers.VERSIONS['chat-analytics']} builds its report, telegram", theirs)
+    met = ours.wall_s <= theirs.wall_s and ours.peak_mb <= 3000
+    result = _speed(ours, theirs, "chat-analytics")
+    yield Row(f"Every analyser finished in the window, {bench.format}", ours, result, "1×, within 3 GB", met)
+
+
+def again(bench: Bench) -> Iterator[Row]:
+    first = bench.first_opening(bench.messages)
+    yield Row("Longest event-loop gap during analysis", None, f"{first.facts['gap_ms']:.0f} ms")
+    run = bench.reopened("analysed", bench.messages)
+    ratio = run.wall_s / first.wall_s
+    result = f"{ratio:.3f} of the first {first.wall_s:.1f} s"
+    yield Row(f"Opening again, {bench.format}", run, result, "at most 0.1", ratio <= 0.1)
+
+
+def interact(bench: Bench) -> Iterator[Row]:
+    small, large = (bench.reopened("used", messages).facts for messages in (_SMALL, bench.messages))
+    ratio = large["drag_ms"] / small["drag_ms"]
+    result = f"{large['drag_ms']:.1f} ms, {ratio:.2f}× the {small['drag_ms']:.1f} ms at {_SMALL:,}"
+    if min(small["drag_busy"], large["drag_busy"]) < 0.9:
+        result += f" (had a core for only {large['drag_busy']:.0%} and {small['drag_busy']:.0%} of the time)"
+    met = ratio <= 1.5 and large["drag_ms"] <= 33
+    yield Row("Drag frame, p95", None, result, "at most 1.5× and 33 ms", met)
+    for action in ("pick", "search"):
+        took = large[f"{action}_ms"]
+        yield Row(f"Slowest {action}", None, f"{took:.0f} ms", "200 ms", took <= 200)
+
+
+def growth(bench: Bench) -> Iterator[Row]:
+    steps = [(f"{format} reader", "read", format) for format in FORMATS]
+    for name, step, format in steps + [(f"{name} analyser", name, "whatsapp") for name in BUILT_IN]:
+        small, large = (bench.step(step, format, size) for size in (bench.messages // 10, bench.messages))
+        before, after = small.facts["step_cpu_s"], large.facts["step_cpu_s"]
+        time, memory = after / before, large.peak_mb / small.peak_mb
+        result = f"{time:.1f}× the time ({before:.2f} to {after:.2f} s), {memory:.1f}× the memory"
+        yield Row(f"Growth from a tenth: {name}", large, result, "at most 11×", max(time, memory) <= 11)
+
+
+def corpora(bench: Bench) -> Iterator[Row]:
+    assert bench.corpora
+    for name, pattern in _CORPORA.items():
+        if not (paths := sorted(bench.corpora.glob(pattern))):
+            raise BenchmarkError(f"{bench.corpora} holds no {pattern}")
+        run = probe("library_probe", "all", *paths)
+        count, seconds = run.facts["messages"], run.facts["analysis_s"]
+        yield Row(f"{name}, {count:,} utterances", run, f"{count / seconds:,.0f} analysed a second")
+
+
+def shapes(bench: Bench) -> Iterator[Row]:
+    for name in ("plain", *SHAPES):
+        path = bench.inputs.shape(name) if name in SHAPES else bench.inputs.chat("csv", SHAPE_MESSAGES)
+        # One second leaves nothing to drag across.
+        run = bench.window("analysed" if name == "all in one second" else "used", path, SHAPE_MESSAGES, name)
+        result = ", ".join(f"{key[:-3]} {ms:.0f} ms" for key, ms in run.facts.items() if key.endswith("_ms"))
+        yield Row(f"{SHAPE_MESSAGES:,} messages: {name}", run, result)
+
+
+DEFAULT = (read, miner, usable, analyse, again, interact, growth)
+PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    part.__name__: part for part in (*DEFAULT, corpora, shapes)
+}
