@@ -114,8 +114,7 @@ class Loading:
         analysers = plan.analysers(needed)
         dialogue = self.read(inputs)
         run = Run(dialogue, analysers, self.cache)
-        show_progress(run)
-        return Analysis(dialogue, finished_layers(run), plan.settings)
+        return Analysis(dialogue, finished_layers(run, show_progress), plan.settings)
 
 
 def check_output(output: Path | None, suffixes: Collection[str], inputs: list[Path]) -> None:

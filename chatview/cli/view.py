@@ -7,7 +7,7 @@ import typer
 
 from chatview.cli.options import Loading, Picks
 from chatview.errors import ReadError
-from chatview.state.opening import Request
+from chatview.state.opening import Request, start_reading
 
 
 def open_window(
@@ -24,8 +24,10 @@ def open_window(
                 f"There is no file or command called {path}.", "Check the name, or see chatview --help."
             )
     loading.plan.check()
+    request = Request(tuple(inputs or ()), loading.format, loading.read_settings)
+    # Reading goes on while Qt loads.
+    reading = start_reading(request) if inputs else None
     require_qt()
     from chatview.gui.application import run_window
 
-    request = Request(tuple(inputs or ()), loading.format, loading.read_settings)
-    run_window(request, loading.plan, loading.cache, picks.selection, picks.needs)
+    run_window(request, reading, loading.plan, loading.cache, picks.selection, picks.needs)

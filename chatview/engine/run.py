@@ -21,6 +21,8 @@ from chatview.store.cache import Cache, layer_key
 
 SMALL_BYTES = 1_500_000
 """Less text than this is analysed sooner than processes could start."""
+STOPPING_S = 2.0
+"""How long to wait for cancelled workers to go."""
 _MOST_WORKERS = 3
 """Each holds the dialogue and its tokens, and more would shorten the wait but little."""
 
@@ -67,43 +69,50 @@ class Run:
         return not self._thread.is_alive()
 
     def _lead(self, analysers: Sequence[Analyser]) -> None:
-        for analyser in analysers:
-            self._attempt(analyser, self._cached)
+        # Cached layers are handed over together, so that the window takes them in once.
+        self._jobs = self._jobs | {
+            each.name: job for each in analysers if (job := self._attempt(each, self._cached))
+        }
         waiting = deque(analyser for analyser in analysers if self._jobs[analyser.name].working)
         if not waiting or self._dialogue.text.str.len_bytes().cast(pl.Int64).sum() < SMALL_BYTES:
-            for analyser in waiting:
-                self._attempt(analyser, partial(self._computed, self._analyse_here))
+            self._serve(waiting, self._analyse_here)
             return
         size = min(len(waiting), os.cpu_count() or 1, _MOST_WORKERS)
         crew = Crew(self._dialogue, waiting, size)
-        lanes = [threading.Thread(target=self._serve, args=(crew, waiting), daemon=True) for _ in range(size)]
-        for lane in lanes:
-            lane.start()
-        for lane in lanes:
-            lane.join()
 
-    def _serve(self, crew: Crew, waiting: deque[Analyser]) -> None:
+        def lane() -> None:
+            self._serve(waiting, crew.analyse)
+            crew.dismiss()
+
+        lanes = [threading.Thread(target=lane, daemon=True) for _ in range(size)]
+        for thread in lanes:
+            thread.start()
+        for thread in lanes:
+            thread.join()
+
+    def _serve(self, waiting: deque[Analyser], analyse: Callable[[Analyser, Progress], Layer]) -> None:
         with suppress(IndexError):
-            while True:
-                self._attempt(waiting.popleft(), partial(self._computed, crew.analyse))
-        crew.dismiss()
+            while analyser := waiting.popleft():
+                if job := self._attempt(analyser, partial(self._computed, analyse)):
+                    self._jobs[analyser.name] = job
 
-    def _attempt(self, analyser: Analyser, get: Callable[[Analyser], Layer | None]) -> None:
-        """Record the layer that `get` gives, or why it failed."""
+    def _attempt(self, analyser: Analyser, get: Callable[[Analyser], Layer | None]) -> Job | None:
+        """Return the layer that `get` gives, or why it failed; None if there is neither."""
         try:
             if not self._cancelled.is_set() and (layer := get(analyser)):
-                self._jobs[analyser.name] = Job(1.0, layer)
+                return Job(1.0, layer)
         except CancelledError:
             pass
         except ChatviewError as error:
-            self._jobs[analyser.name] = Job(error=error)
+            return Job(error=error)
         except BaseException as error:  # A panic in Polars is no Exception, and must not hang the run.
             failure = AnalysisError(
                 f"The {analyser.name} analyser failed ({type(error).__name__}: {error}).",
                 hint="Switch it off to use the others.",
             )
             failure.__cause__ = error
-            self._jobs[analyser.name] = Job(error=failure)
+            return Job(error=failure)
+        return None
 
     def _cached(self, analyser: Analyser) -> Layer | None:
         if not self._cache:
@@ -126,12 +135,14 @@ class Run:
         return layer
 
 
-def finished_layers(run: Run) -> dict[str, Layer]:
-    """Wait for a run and return its layers, or raise the first failure."""
+def finished_layers(run: Run, watch: Callable[[Run], object] = Run.wait) -> dict[str, Layer]:
+    """Wait for a run and return its layers, or raise the first failure. An interrupt stops the workers."""
     try:
+        watch(run)
         run.wait()
     finally:
         run.cancel()
+        run.wait(STOPPING_S)
     jobs = run.jobs
     for job in jobs.values():
         if job.error:

@@ -3,6 +3,7 @@
 import io
 import os
 import pickle
+import signal
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
@@ -114,6 +115,7 @@ def _begin(line: Connection) -> None:
         os._exit(1)
 
     _held["line"] = line
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then ends this process.
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 

@@ -3,6 +3,7 @@
 import signal
 import sys
 from collections.abc import Callable, Collection
+from concurrent.futures import Future
 from contextlib import suppress
 
 from PySide6.QtCore import QEventLoop
@@ -45,6 +46,7 @@ def _new_window(plan: Plan, cache: Cache | None) -> Window:
 
 def run_window(
     request: Request,
+    reading: Future[Dialogue] | None,
     plan: Plan,
     cache: Cache | None,
     choose: Callable[[Analysis], Selection],
@@ -54,9 +56,9 @@ def run_window(
     window = _new_window(plan, cache)
     # Qt's loop would otherwise hold back Ctrl+C until the next event.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if request.paths:
+    if reading:
         window.on_open = lambda workspace: _select_when_ready(window, workspace, choose, needs)
-        window.open_request(request)
+        window.open_request(request, reading)
     window.show()
     application().exec()
 

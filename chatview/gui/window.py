@@ -10,6 +10,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEv
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QWidget
 
 from chatview.engine.registry import Plan
+from chatview.engine.run import STOPPING_S
 from chatview.gui import theme
 from chatview.gui.dialogs.read_failure import explain_failure
 from chatview.gui.dialogs.report import show_report
@@ -26,8 +27,7 @@ from chatview.state.preferences import Preferences
 from chatview.state.workspace import Change, Workspace
 from chatview.store.cache import Cache
 
-_POLL_MS = 40
-_STOPPING_S = 2.0
+_POLL_MS = 25
 
 
 class Window(QMainWindow):
@@ -107,9 +107,9 @@ class Window(QMainWindow):
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def open_request(self, request: Request) -> None:
+    def open_request(self, request: Request, begun: Future[Dialogue] | None = None) -> None:
         """Read in the background. What is open stays, out of sight, in case the files cannot be read."""
-        self._reading = request, start_reading(request)
+        self._reading = request, begun or start_reading(request)
         self._show_page(Reading(request, self._stop_reading))
         self._timer.start()
 
@@ -190,7 +190,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self._reading = None
         if self.workspace:
-            self.workspace.cancel(_STOPPING_S)
+            self.workspace.cancel(STOPPING_S)
         self.preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         self.preferences.save()
         self.closed.emit()

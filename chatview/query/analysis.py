@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Unpack
 
 import polars as pl
@@ -13,8 +14,8 @@ from chatview.query.criteria import Criteria, parse_selection
 from chatview.query.layered import Layered
 from chatview.query.scope import Scope
 
-_SCOPES_KEPT = 6
-"""Enough for one frame: no picks, all picks, and all but each panel's own."""
+_SCOPES_KEPT = 5
+"""Enough for one frame: all picks, and all but each panel's own."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,11 +29,17 @@ class Analysis(Layered):
     def __repr__(self) -> str:
         return f"<Analysis of {self.dialogue!r}: {', '.join(self.layers) or 'no layers'}>"
 
+    @cached_property
+    def _whole(self) -> Scope:
+        return Scope(self, Selection())
+
     def scope(self, selection: Selection) -> Scope:
         """Return the index of a selection's picks. Its interval plays no part."""
         picks = selection.over(None)
+        if not picks.has_picks:
+            return self._whole
         if picks not in self._scopes:
-            self._scopes[picks] = Scope(self, picks)
+            self._scopes[picks] = Scope(self, picks, self._whole)
         self._scopes.move_to_end(picks)
         if len(self._scopes) > _SCOPES_KEPT:
             self._scopes.popitem(last=False)

@@ -1,45 +1,71 @@
 """Sums over any range of rows, for every group at once, without visiting the rows."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
-import polars as pl
 
-from chatview.model.arrays import Floats, Ints
+from chatview.model.arrays import Bools, Floats, Ints
 
 _SCAN_RATIO = 16
 """A binary search costs about as much as counting this many items."""
 
 
+@dataclass(frozen=True, eq=False)
 class GroupIndex:
     """Items sorted by group and then by row, so that a group's items in a range of rows are one slice."""
 
-    def __init__(
-        self, rows: Ints, groups: Ints, group_count: int, row_count: int, columns: Mapping[str, pl.Series]
-    ) -> None:
-        """Index items given in row order. `columns` are the per-utterance values that can be summed."""
-        self._by_row = rows, groups
-        self._columns = columns
-        self._stride = row_count + 1
-        self._keys = np.sort(groups.astype(np.int64) * self._stride + rows)
-        self._running: dict[str, Floats] = {}
-        self.group_count = group_count
-        self.rows: Ints = (self._keys % self._stride).astype(np.int32)
+    rows: Ints
+    keys: Ints
+    """`group * stride + row` for each item, ascending."""
+    stride: int
+    group_count: int
+    by_row: tuple[Ints, Ints]
+    """The items' rows and groups, in row order."""
+    numbers: Callable[[str], Ints | Floats]
+    """Gives a column's value for each utterance."""
+    _running: dict[str, Ints | Floats] = field(default_factory=dict, init=False)
+
+    @staticmethod
+    def of(
+        rows: Ints, groups: Ints, group_count: int, row_count: int, numbers: Callable[[str], Ints | Floats]
+    ) -> "GroupIndex":
+        """Index items given in row order."""
+        # NumPy sorts 16-bit numbers in linear time.
+        order = np.argsort(groups.astype(np.min_scalar_type(group_count)), kind="stable")
+        stride, sorted_rows = row_count + 1, rows.astype(np.int32, copy=False)[order]
+        keys = np.repeat(
+            np.arange(group_count, dtype=np.int64) * stride, np.bincount(groups, minlength=group_count)
+        )
+        keys += sorted_rows
+        return GroupIndex(sorted_rows, keys, stride, group_count, (rows, groups), numbers)
+
+    def keeping(self, matches: Bools) -> "GroupIndex":
+        """Return the index of the items whose rows match. What is left of a sorted list needs no sorting."""
+        kept, (rows, groups) = np.flatnonzero(matches.take(self.rows)), self.by_row
+        in_order = np.flatnonzero(matches.take(rows))
+        by_row = rows.take(in_order), groups.take(in_order)
+        return GroupIndex(
+            self.rows.take(kept), self.keys.take(kept), self.stride, self.group_count, by_row, self.numbers
+        )
 
     def cuts(self, groups: Ints, row_edges: Ints) -> Ints:
         """Return, for each group and edge, the place in `rows` of its first item at or after the edge."""
-        return np.searchsorted(self._keys, groups.astype(np.int64)[:, None] * self._stride + row_edges)
+        return np.searchsorted(self.keys, groups.astype(np.int64)[:, None] * self.stride + row_edges)
 
     def sums(self, cuts: Ints, column: str) -> Floats:
-        """Sum a column between neighbouring cuts. Nulls add nothing."""
+        """Sum a column between neighbouring cuts."""
         if column not in self._running:
-            values = self._columns[column].cast(pl.Float64).fill_null(0).to_numpy()
-            self._running[column] = np.concatenate([[0], np.cumsum(values[self.rows])])
-        return np.diff(self._running[column][cuts])
+            values = self.numbers(column)
+            kind = np.float64 if values.dtype.kind == "f" else np.int32 if values.itemsize == 1 else np.int64
+            running = self._running[column] = np.zeros(len(self.rows) + 1, kind)
+            running[1:] = values.take(self.rows)
+            np.cumsum(running, dtype=kind, out=running)
+        return np.diff(self._running[column][cuts]).astype(np.float64)
 
     def counts(self, low: int, high: int) -> Ints:
         """Count every group's items in rows `low` up to `high`."""
-        rows, groups = self._by_row
+        rows, groups = self.by_row
         first, last = np.searchsorted(rows, np.array([low, high], rows.dtype))
         if last - first < _SCAN_RATIO * self.group_count:
             return np.bincount(groups[first:last], minlength=self.group_count)

@@ -9,12 +9,13 @@ import numpy as np
 import polars as pl
 
 from chatview.errors import UsageError
-from chatview.model.arrays import Ints
+from chatview.model.arrays import Bools, Floats, Ints
 from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.model.layers import Layer, LinkLayer, MentionLayer, TopicLayer, UtteranceLayer
 from chatview.model.selection import PickKind
 from chatview.query.contacts import all_contacts
 from chatview.query.phrases import UNKNOWN_SPEAKER
+from chatview.query.search import search_hits
 from chatview.query.threads import reply_columns
 from chatview.query.topics import Topics
 
@@ -79,6 +80,30 @@ class Layered:
         if {"words", "_strong"} <= set(columns):
             columns["_styled_words"] = columns["words"].set(columns["_strong"].is_null(), None)
         return columns
+
+    def numbers(self, column: str) -> Ints | Floats:
+        """Return a column ready to be summed, with nothing for null."""
+        if column not in self._numbers:
+            values = self.columns[column]
+            self._numbers[column] = (
+                (values.cast(pl.Int8) if values.dtype == pl.Boolean else values).fill_null(0).to_numpy()
+            )
+        return self._numbers[column]
+
+    @cached_property
+    def _numbers(self) -> dict[str, Ints | Floats]:
+        return {}
+
+    def hits(self, search: str) -> Bools:
+        """Return which utterances a search finds. Every panel asks, so the last answer is kept."""
+        if search not in self._hits:
+            self._hits.clear()
+            self._hits[search] = search_hits(self.dialogue, search)
+        return self._hits[search]
+
+    @cached_property
+    def _hits(self) -> dict[str, Bools]:
+        return {}
 
     def members(self, kind: PickKind) -> tuple[Ints, Ints]:
         """Return `(rows, groups)`: which utterances belong to which speaker, topic, entity or conversation.

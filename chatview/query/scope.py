@@ -10,14 +10,14 @@ from chatview.model.axis import Interval
 from chatview.model.selection import PICK_KINDS, PickKind, Selection
 from chatview.query.index import GroupIndex
 from chatview.query.layered import Layered
-from chatview.query.search import search_hits
 
 _STYLES = ("strong", "weak", "cooperative", "conflict")
 
 
 class Scope:
-    def __init__(self, layered: Layered, picks: Selection) -> None:
-        self._layered = layered
+    def __init__(self, layered: Layered, picks: Selection, whole: "Scope | None" = None) -> None:
+        """`whole` is the scope of no picks, which all others narrow down."""
+        self._layered, self._whole = layered, whole
         self._indexes: dict[PickKind | None, GroupIndex] = {}
         self.matches: Bools = _matches(layered, picks)
 
@@ -33,16 +33,16 @@ class Scope:
     def index(self, kind: PickKind | None) -> GroupIndex:
         """Return the index by speaker, topic, entity or conversation; for None, of one group with all."""
         if kind not in self._indexes:
-            layered = self._layered
-            groups: Ints
-            if kind is None:
-                rows, groups, count = self._rows, np.zeros(len(self._rows), np.int32), 1
-            else:
-                rows, groups = layered.members(kind)
-                kept = self.matches[rows]
-                rows, groups, count = rows[kept], groups[kept], len(layered.names(kind))
-            self._indexes[kind] = GroupIndex(rows, groups, count, len(layered.dialogue), layered.columns)
+            self._indexes[kind] = (
+                self._whole.index(kind).keeping(self.matches) if self._whole else self._index(kind)
+            )
         return self._indexes[kind]
+
+    def _index(self, kind: PickKind | None) -> GroupIndex:
+        layered = self._layered
+        rows, groups = layered.members(kind) if kind else (self._rows, np.zeros(len(self._rows), np.int8))
+        count = len(layered.names(kind)) if kind else 1
+        return GroupIndex.of(rows, groups, count, len(layered.dialogue), layered.numbers)
 
     def counts(self, kind: PickKind, interval: Interval | None) -> Ints:
         """Count the utterances of every speaker, topic or conversation, or the mentions of every entity."""
@@ -112,10 +112,10 @@ def _matches(layered: Layered, picks: Selection) -> Bools:
         if picked := picks.picked(kind):
             rows, groups = layered.members(kind)
             chosen = np.zeros(len(dialogue), bool)
-            chosen[rows[np.isin(groups, list(picked))]] = True
+            chosen[rows[np.isin(groups, list(picked), kind="table")]] = True
             matches &= chosen
     if picks.search.strip():
-        matches &= search_hits(dialogue, picks.search)
+        matches &= layered.hits(picks.search)
     if picks.within:
         offset = dialogue.position - dialogue.origins[dialogue.conversation]
         matches &= (offset >= picks.within.start) & (offset < picks.within.end)

@@ -12,7 +12,9 @@ def _pattern(search: str) -> str:
 
 def search_hits(dialogue: Dialogue, search: str) -> Bools:
     """Return whether each utterance holds the text, in any letter case."""
-    return dialogue.text.str.contains(_pattern(search)).to_numpy()
+    # The streaming engine shares the rows among the cores.
+    hits = dialogue.text.to_frame().lazy().select(pl.col("text").str.contains(_pattern(search)))
+    return hits.collect(engine="streaming").to_series().to_numpy()
 
 
 def hit_spans(text: str, search: str) -> list[tuple[int, int]]:

@@ -61,11 +61,12 @@ def unanswered(columns: Mapping[str, pl.Series], rows: Ints) -> Ints:
 
 def thread_roots(parent: Ints) -> Ints:
     """Return the utterance that opens each one's thread. If stated links run in a ring, its first does."""
-    lowest = np.arange(len(parent), dtype=np.int32)
-    above = np.where(parent == UNKNOWN, lowest, parent)
+    every = np.arange(len(parent), dtype=np.int32)
+    above = np.where(parent == UNKNOWN, every, parent)
+    lowest, open_ = every.copy(), np.flatnonzero(parent.take(above) != UNKNOWN)
     for _ in range(len(parent).bit_length() + 1):
-        lowest, further = np.minimum(lowest, lowest[above]), above[above]
-        if (parent[further] == UNKNOWN).all():
-            return further
-        above = further
-    return lowest[above]
+        step = above.take(open_)
+        lowest[open_], above[open_] = np.minimum(lowest.take(open_), lowest.take(step)), above.take(step)
+        open_ = open_[parent.take(above.take(open_)) != UNKNOWN]
+    above[open_] = lowest.take(above.take(open_))
+    return above

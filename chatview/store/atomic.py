@@ -10,6 +10,8 @@ from typing import BinaryIO
 
 from chatview.errors import WriteError
 
+UNFINISHED = ".chatview-*.part"
+
 
 @contextmanager
 def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
@@ -18,7 +20,7 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     A private file is readable by its owner alone. Any other keeps the permissions of the file it replaces.
     """
     mode = 0o600 if private else 0o666
-    temporary = path.with_name(f".{secrets.token_hex(6)}.part")
+    temporary = path.with_name(UNFINISHED.replace("*", secrets.token_hex(6)))
     try:
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             if not private and path.is_file():

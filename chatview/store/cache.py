@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import time
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -14,11 +15,14 @@ from chatview.errors import WriteError
 from chatview.model.analyser import Analyser
 from chatview.model.dialogue import Dialogue
 from chatview.model.layers import Layer
+from chatview.store.atomic import UNFINISHED
 from chatview.store.bundle import DAMAGE, read_bundle, write_bundle
 from chatview.version import __version__
 
 FORMAT_VERSION = 1
 LIMIT_BYTES = 2 * 2**30
+_ABANDONED_S = 600
+"""A half-written entry this old was left by a process that was killed."""
 _SUFFIX = ".chatview-cache"
 _LAYER_TYPES = {kind.__name__: kind for kind in get_args(Layer)}
 
@@ -72,6 +76,10 @@ class Cache:
     def trim(self, limit_bytes: int) -> int:
         """Drop the entries used longest ago until the rest fit. Returns the bytes freed."""
         entries = []
+        for path in self.folder.glob(UNFINISHED):
+            with suppress(OSError):
+                if time.time() - path.stat().st_mtime > _ABANDONED_S:
+                    path.unlink()
         for path in self.folder.glob("*" + _SUFFIX):
             with suppress(OSError):  # Another instance may be trimming too.
                 status = path.stat()

@@ -1,4 +1,6 @@
 import os
+import select
+import subprocess
 import sys
 import time
 from dataclasses import dataclass
@@ -11,7 +13,7 @@ from chatview.engine.run import Run, finished_layers
 from chatview.errors import AnalysisError
 from chatview.model.analyser import setting
 from chatview.model.layers import UtteranceLayer
-from chatview.store.cache import Cache
+from chatview.store.cache import Cache, content_key
 
 
 @pytest.fixture
@@ -86,3 +88,47 @@ def test_the_cache_answers_until_the_text_or_a_settings_file_changes(dialogue, m
     assert result(make_dialogue([(0, "Ana", "Hello"), (1, "Ben", "Ho")])) == 1
     words.write_text("bad")
     assert result(dialogue) == 2
+
+
+def test_what_analysers_share_is_worked_out_once_and_not_in_this_process(dialogue, workers):
+    made = []
+    for title in "ab":
+
+        @dataclass(frozen=True)
+        class Sharing:
+            name, version, needs = title, 1, (content_key,)
+
+            def analyse(self, dialogue, progress):
+                return UtteranceLayer(pl.DataFrame({"given": [content_key in dialogue.memo] * 2}))
+
+        made.append(Sharing())
+    layers = finished_layers(Run(dialogue, made, None))
+    assert [layer.columns[0, 0] for layer in layers.values()] == [True, True]
+    assert content_key not in dialogue.memo
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Selects on a pipe")
+def test_workers_end_when_their_parent_is_killed():
+    script = """
+import os, time, dataclasses
+from chatview.engine import run
+from chatview.model.assemble import assemble
+run.SMALL_BYTES = 0
+
+@dataclasses.dataclass(frozen=True)
+class Stuck:
+    name = "stuck"
+    def analyse(self, dialogue, progress):
+        print(os.getpid(), flush=True)
+        time.sleep(300)
+
+run.Run(assemble([]), [Stuck()], None).wait()
+"""
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as parent:
+        assert int(parent.stdout.readline()) != parent.pid
+        parent.kill()
+        # The pipe reaches its end only when every process that inherited it has gone.
+        assert select.select([parent.stdout], [], [], 60)[0]
+        assert parent.stdout.read() == b""

@@ -12,6 +12,7 @@ from chatview.query.graphs.measures import communities
 
 _QUICK_EDGES = 600
 """A graph with no more links than this is measured afresh in every frame."""
+_MOST_NODES, _MOST_EDGES = 1000, 5000
 _UNMEASURED: Key = "line", "Not yet measured"
 
 
@@ -32,6 +33,7 @@ class Stylist:
     """
 
     def __init__(self) -> None:
+        self._core_only = False
         self._measured: Graph | None = None
         self._all_time: Graph | None = None
         self._sized_from: Graph | None = None
@@ -45,18 +47,30 @@ class Stylist:
         if not (
             last and _alike(last, whole) and (last.selection == whole.selection or (moving and not quick))
         ):
-            self._measured = whole
+            self._measured = self._bounded(whole)
         self._sized_from = self._grouped_from = self._measured
         if played:
             always = whole.selection.over(None)
             if not (self._all_time and _alike(self._all_time, whole) and self._all_time.selection == always):
                 kind = "participants" if whole.directed else "semantic"
-                self._all_time = build_graph(whole.analysis, always, kind, whole.centre, whole.stated_only)
+                self._all_time = self._bounded(
+                    build_graph(whole.analysis, always, kind, whole.centre, whole.stated_only)
+                )
             self._grouped_from = self._all_time
             if self._all_time.edges.height > _QUICK_EDGES:
                 self._sized_from = self._all_time
         in_use = self._sized_from, self._grouped_from
         self._known = {key: known for key, known in self._known.items() if key[0] in in_use}
+
+    def _bounded(self, graph: Graph) -> Graph:
+        """Keep a huge graph's core, since measuring all of it would stop the window for a minute."""
+        self._core_only = graph.edges.height > _MOST_EDGES
+        if not self._core_only:
+            return graph
+        edges = graph.edges.sort("weight", descending=True, maintain_order=True).head(_MOST_EDGES)
+        return replace(graph, edges=edges).keeping(
+            graph.nodes.sort("count", descending=True, maintain_order=True).head(_MOST_NODES)
+        )
 
     def communities(self) -> dict[str, int | None]:
         assert self._grouped_from
@@ -83,6 +97,9 @@ class Stylist:
             for what, basis in borrowed.items()
             if basis.selection != shown.selection
         ]
+        notes += ["They are measured on the strongest links only; files use all."] * (
+            self._core_only and bool(borrowed)
+        )
         return replace(style, note=" ".join(notes))
 
     def _looked_up(self, basis: Graph, look: Look, shown: Graph) -> tuple[Appearance, list[int]]:
