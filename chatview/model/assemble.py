@@ -110,7 +110,7 @@ def _uniform(frame: pl.DataFrame, kind: AxisKind) -> pl.DataFrame:
 
 def _number_conversations(table: pl.DataFrame, title: str) -> tuple[pl.DataFrame, tuple[str, ...]]:
     named = table["conversation"].fill_null(title or "conversation")
-    names = named.unique(maintain_order=True)
+    names = named.rle().struct.field("value").unique(maintain_order=True)
     numbers = named.cast(pl.Enum(names)).to_physical().cast(pl.Int32)
     return table.with_columns(conversation=numbers), tuple(names)
 
@@ -164,7 +164,7 @@ def _number_speakers(
     if "recipients" in table.columns:
         addressed = table["recipients"].explode()
         people = pl.concat([people, pl.DataFrame({"label": addressed, "name": addressed})])
-    people = people.drop_nulls().unique("label", keep="first", maintain_order=True)
+    people = people.filter(pl.col("label").is_first_distinct()).drop_nulls()
     known = pl.Enum(people["label"])
     table = table.with_columns(speaker=label.cast(known).to_physical().cast(pl.Int32))
     if "recipients" in table.columns:

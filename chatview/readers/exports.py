@@ -17,6 +17,7 @@ NOTICE = "system notice"
 _BATCH_ROWS = 50_000
 _YEAR_9000 = 2.2e11
 _NAMED_IN_REPORT = 10
+_ID_FIELDS = ("person", "message_id", "reply_to_id")
 _TEXT_FIELDS = ("chat", "conversation", "person", "speaker", "text", "message_id", "reply_to_id", "stamp")
 
 
@@ -49,20 +50,9 @@ class Messages:
     ) -> None:
         """`time` is seconds since 1970 or a written date, and `person` is the speaker's id."""
         epoch, stamp = (None, time or None) if isinstance(time, str) else (time, None)
-        ids = (id_text(id), id_text(reply_to))
-        self._rows.append(
-            (
-                epoch,
-                line,
-                *self._chat,
-                id_text(person),
-                speaker or None,
-                text,
-                *ids,
-                stamp,
-                *map(id_text, extras),
-            )
-        )
+        chat, title = self._chat
+        row = (epoch, line, chat, title, person, speaker or None, text, id, reply_to, stamp)
+        self._rows.append((*row, *extras) if extras else row)
         if len(self._rows) == _BATCH_ROWS:
             self._close_batch()
 
@@ -72,8 +62,12 @@ class Messages:
         return frame.drop("epoch", "stamp").with_columns(self._starts(frame["epoch"], frame["stamp"]))
 
     def _close_batch(self) -> None:
-        columns = list(zip(*self._rows, strict=True)) or [()] * len(self._schema)
-        self._batches.append(pl.DataFrame(dict(zip(self._schema, columns, strict=True)), schema=self._schema))
+        columns = []
+        for at, (name, dtype) in enumerate(self._schema.items()):
+            values = [row[at] for row in self._rows]
+            is_id = name in _ID_FIELDS or name.startswith(EXTRA_PREFIX)
+            columns.append(_id_texts(name, values) if is_id else pl.Series(name, values, dtype))
+        self._batches.append(pl.DataFrame(columns))
         self._rows = []
 
     def _starts(self, epochs: pl.Series, stamps: pl.Series) -> pl.Series:
@@ -91,6 +85,12 @@ class Messages:
                 "They are kept without one."
             )
         return starts.alias("start")
+
+
+def _id_texts(name: str, ids: list[Id]) -> pl.Series:
+    if set(map(type, ids)) <= {str, type(None)} and "" not in ids:
+        return pl.Series(name, ids, pl.String)
+    return pl.Series(name, list(map(id_text, ids)), pl.String)
 
 
 def _zoned(source: Source, times: pl.Series) -> pl.Series:

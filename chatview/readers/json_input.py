@@ -20,6 +20,7 @@ MAX_DEPTH = 200
 _CHUNK_BYTES = 4 << 20
 _PREAMBLE = r"(?:\s*+(?://|#|```).*+\n)*+\s*+"  # Comment lines, or the fence of a pasted block.
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_ESCAPED_MARK = re.compile(rb'\\[\\"]')
 _STEPS = np.array([(byte in b"[{") - (byte in b"]}") for byte in range(256)], np.int8)
 _SOUND_ESCAPE = (
     rb'\\["\\/bfnrt]|\\u(?i:(?!d[89a-f])[0-9a-f]{4}|d[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})'  # Whole pairs.
@@ -123,7 +124,7 @@ def check_depth(source: Source, data: bytes) -> None:
     """Refuse JSON that nests too deeply, before a parser recurses into it."""
     depth, in_string, escaped = 0, False, False
     for start in range(0, len(data), _CHUNK_BYTES):
-        chunk = data[start + escaped : start + _CHUNK_BYTES].replace(b"\\\\", b"").replace(b'\\"', b"")
+        chunk = _ESCAPED_MARK.sub(b"", data[start + escaped : start + _CHUNK_BYTES])
         escaped = chunk.endswith(b"\\")
         marks = np.frombuffer(chunk.translate(None, _NOT_STRUCTURE), np.uint8)
         if len(marks):

@@ -32,8 +32,8 @@ def _measure(source: Source, most_bytes: int) -> int:
     is_text = not source.is_binary
     source.release()
     breaks = (b'"', b"<") if is_markup else (b"\n", b"\r")
-    # Only a mailbox can be larger than MAX_BYTES, and it is never held whole.
-    counts_lines = is_text and not is_markup and most_bytes <= MAX_BYTES
+    # Only a mailbox can be larger than MAX_BYTES, and it is never held whole. A line takes a byte or more.
+    counts_lines = is_text and not is_markup and MAX_LINES < most_bytes <= MAX_BYTES
     size = unbroken = lines = 0
     with source.open() as stream:
         while size <= most_bytes and (step := stream.read(_STEP_BYTES)):

@@ -42,7 +42,7 @@ def _comparable(frames: Sequence[pl.DataFrame], by_speaker: bool) -> pl.DataFram
         and "start" in frame
         and frame["start"].dtype in (pl.Datetime, pl.Duration)
     }
-    if sum(frame["source"].n_unique() for frame in timed.values()) < 2:
+    if len(timed) < 2 and all((frame["source"] == frame["source"].first()).all() for frame in timed.values()):
         return None
     fields = {"speaker": pl.String, "text": pl.String, "message_id": pl.String, "line": pl.Int64}
     parts = [

@@ -26,6 +26,7 @@ MAX_BYTES = 4 << 30
 UNFORESEEN: tuple[type[BaseException], ...] = (Exception, pl.exceptions.PanicException)
 """What a reader may raise on content that its author never thought of."""
 _HEAD_BYTES = 16 << 10
+_BLOCK_BYTES = 4 << 20
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 # Control codes that no text format uses. IRC has its colour codes and CHAT its time bullets.
 _NOT_TEXT = bytes(set(range(32)) - set(b"\t\n\r\f\x01\x02\x03\x0f\x15\x16\x1b\x1d\x1f"))
@@ -114,11 +115,30 @@ class Source:
 
     def lines(self) -> pl.DataFrame:
         """Return `line` (from 1) and `raw`, without its line end, for every line."""
-        data = self.utf8()
-        if data.find(b"\n", 0, len(data) - 1) < 0:
-            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        lines = pl.read_lines(data or b"\n", name="raw", row_index_name="line", row_index_offset=1)
-        return lines.with_columns(pl.col("line").cast(pl.Int32))
+        lines = self._streamed_lines()
+        if lines is None:
+            data = self.utf8()
+            if data.find(b"\n", 0, len(data) - 1) < 0:
+                data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            lines = pl.read_lines(data or b"\n", name="raw")
+        return lines.select(line=pl.int_range(1, pl.len() + 1, dtype=pl.Int32), raw="raw")
+
+    def _streamed_lines(self) -> pl.DataFrame | None:
+        """Read a large UTF-8 file without ever holding its bytes whole. Any other file gives None."""
+        if self.settings.encoding or not _BLOCK_BYTES < (self.size or 0) <= MAX_BYTES:
+            return None
+        with self.open() as stream:
+            block, parts = stream.read(_BLOCK_BYTES).removeprefix(codecs.BOM_UTF8), []
+            if b"\n" not in block:
+                return None
+            while block:
+                try:
+                    parts.append(pl.read_lines(block + stream.readline(), name="raw"))
+                except (pl.exceptions.PolarsError, OSError):
+                    return None
+                block = stream.read(_BLOCK_BYTES)
+        self.encoding = "utf-8"
+        return pl.concat(parts, rechunk=False)
 
     def nonblank_lines(self) -> pl.DataFrame:
         return self.lines().filter(pl.col("raw").str.contains(r"\S"))
@@ -150,6 +170,8 @@ class Source:
         if len(data) == _HEAD_BYTES:  # It may stop inside a character.
             wide = data.startswith(_WIDE_MARKS)
             data = data[: data.rfind(b" ") // 4 * 4 or None] if wide else data.rstrip(bytes(range(128, 256)))
+        if self.settings.encoding is None and is_utf8(data):
+            return data.decode("utf-8-sig")
         return decode(data, self.settings.encoding)[0]
 
     @cached_property

@@ -23,12 +23,19 @@ def join_continuations(source_lines: pl.DataFrame, opens: pl.Series) -> tuple[pl
 
     Each turn gets `more`: the `raw` lines up to the next turn, each after a line feed, or "".
     """
-    lines = source_lines.with_columns(turn=opens.cum_sum())
-    rest = lines.filter(~opens)
-    more = rest.group_by("turn").agg(more=pl.lit("\n") + pl.col("raw").str.join("\n"))
-    turns = lines.filter(opens).join(more, on="turn", how="left", maintain_order="left")
+    rest = source_lines.with_columns(turn=opens.cum_sum()).filter(~opens)
+    joined = pl.lit("\n") + pl.col("raw").str.join("\n")
+    longer = rest.filter(pl.col("turn") > 0).group_by("turn", maintain_order=True).agg(more=joined)
+    turns = source_lines.filter(opens)
+    more = pl.repeat("", turns.height, eager=True).scatter(longer["turn"] - 1, longer["more"])
     before = rest.filter(pl.col("turn") == 0, pl.col("raw").str.contains(r"\S"))
-    return turns.drop("turn").with_columns(pl.col("more").fill_null("")), before.drop("turn")
+    return turns.with_columns(more=more), before.drop("turn")
+
+
+def extended(texts: pl.Series, more: pl.Series) -> pl.Series:
+    """Return `texts + more`, copying only the texts that grow."""
+    rows = (more != "").arg_true()
+    return texts.clone().scatter(rows, texts.gather(rows) + more.gather(rows)) if len(rows) else texts
 
 
 def one_spelling(source: Source, speakers: pl.Series) -> pl.Series:

@@ -16,7 +16,6 @@ from chatview.readers.mail.splitting import MAX_MAIL_BYTES, first_mail, split_ma
 from chatview.readers.mail.threads import name_people, thread_names
 from chatview.readers.reader import CERTAIN, Reader
 from chatview.readers.source import UNFORESEEN, Source
-from chatview.text.zones import own_words
 
 _TRANSPORT = {b"message-id", b"received", b"return-path", b"mime-version", b"newsgroups", b"delivered-to"}
 _USUAL = _TRANSPORT | {b"from", b"date", b"subject", b"to"}
@@ -95,6 +94,8 @@ class _Mailbox:
             raise ReadError(f"{source.name} holds a {refusal}.", hint="Save that mail as plain text.")
 
     def _add(self, source: Source, line: int, data: bytes, repeats: Counter[Hashable]) -> None:
+        from chatview.text.zones import own_words  # Its patterns take a while to compile.
+
         headers, body = split_headers(data)
         if reason := _why_not_mail(headers):
             source.skip(reason, data[:200].decode(errors="replace"), line)
@@ -115,7 +116,7 @@ class _Mailbox:
         self._seen.add(key)
         self.envelopes.append(mail)
         self.sources[source] += 1
-        holds_more = len(text) < len(written.strip()) and text.split() != written.split()
+        holds_more = len(text) < len(written.strip()) and _differ_in_words(text, written)
         self._rows.append((source.name, line, text, written.strip("\n") if holds_more else None))
         if len(self._rows) == _BATCH_ROWS:
             self._flush()
@@ -127,6 +128,11 @@ class _Mailbox:
     def texts(self) -> pl.DataFrame:
         self._flush()
         return pl.concat(self._batches)
+
+
+def _differ_in_words(one: str, other: str) -> bool:
+    """The last words usually settle it, which saves splitting the whole of both."""
+    return one.rsplit(None, 1)[-1:] != other.rsplit(None, 1)[-1:] or one.split() != other.split()
 
 
 def _why_not_mail(headers: Headers) -> str | None:

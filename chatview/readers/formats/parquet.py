@@ -1,6 +1,10 @@
 """Parquet tables. Typed columns are spelled out in one unambiguous way, then read like any table's."""
 
 import json
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 import polars as pl
 
@@ -10,6 +14,7 @@ from chatview.readers.reader import GENERIC, Reader
 from chatview.readers.source import MAX_BYTES, Source
 
 MAX_ROWS = 100_000_000
+_ONE_AT_A_TIME = threading.Lock()
 _PERSON_FIELDS = ("display_name", "displayName", "name", "username", "login", "id")
 
 
@@ -19,17 +24,34 @@ def sniff_parquet(source: Source) -> float:
 
 def read_parquet(source: Source) -> pl.DataFrame:
     try:
-        table = pl.scan_parquet(source.data())
-        schema = table.collect_schema()
-        kept = [at for at, dtype in enumerate(schema.values()) if "Binary" not in repr(dtype)]
-        for name in (name for at, name in enumerate(schema) if at not in kept):
-            source.skip("column of binary data", name)
-        table = table.select(pl.nth(kept))
-        _check_size(source, table)
-        cells = pl.DataFrame([_as_text(column).alias(column.name) for column in table.collect()])
+        with _ONE_AT_A_TIME, _without_panic_text():
+            cells = _cells(source)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError) as error:
         raise ReadError(f"{source.name} is damaged or cut short.", "Copy or export it again.") from error
     return read_columns(source, cells)
+
+
+@contextmanager
+def _without_panic_text() -> Iterator[None]:
+    """Before Polars raises a panic, Rust writes it straight to the process's standard error."""
+    with ExitStack() as undo:
+        with suppress(OSError):  # A windowed program may have no standard error.
+            undo.callback(os.close, kept := os.dup(2))
+            undo.callback(os.close, nowhere := os.open(os.devnull, os.O_WRONLY))
+            undo.callback(os.dup2, kept, 2)
+            os.dup2(nowhere, 2)
+        yield
+
+
+def _cells(source: Source) -> pl.DataFrame:
+    table = pl.scan_parquet(source.data())
+    schema = table.collect_schema()
+    kept = [at for at, dtype in enumerate(schema.values()) if "Binary" not in repr(dtype)]
+    for name in (name for at, name in enumerate(schema) if at not in kept):
+        source.skip("column of binary data", name)
+    table = table.select(pl.nth(kept))
+    _check_size(source, table)
+    return pl.DataFrame([_as_text(column).alias(column.name) for column in table.collect()])
 
 
 def _check_size(source: Source, table: pl.LazyFrame) -> None:

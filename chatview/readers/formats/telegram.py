@@ -81,11 +81,15 @@ def read_telegram(sources: Sequence[Source]) -> pl.DataFrame:
 
 
 def _read_file(source: Source) -> pl.DataFrame:
-    export, messages = load_json(source, _Export), Messages(source)
+    messages = Messages(source)
+    _read_chats(source, load_json(source, _Export), messages)  # The file's bytes are freed after this.
+    return messages.frame()
+
+
+def _read_chats(source: Source, export: _Export, messages: Messages) -> None:
     nested = [chat for chats in (export.chats, export.left_chats) if chats for chat in chats.listed or ()]
     for chat in (export, *nested):
         _read_chat(source, chat, messages)
-    return messages.frame()
 
 
 def _read_chat(source: Source, chat: _Chat, messages: Messages) -> None:

@@ -1,16 +1,18 @@
 """WhatsApp's "Export chat" text, from Android and iOS in any locale."""
 
 import re
+from pathlib import PurePosixPath
 
 import polars as pl
 
 from chatview.readers.dates import NUMERIC_DATE
 from chatview.readers.reader import GENERIC, LIKELY, Reader
-from chatview.readers.source import Source
+from chatview.readers.source import Folder, Source
 from chatview.readers.times import MARKS, read_stamps
-from chatview.readers.turns import join_continuations
+from chatview.readers.turns import extended, join_continuations
 
 _MARK = f"[{MARKS}]"
+_MARK_BYTES = "\u200e|\u200f|\u061c|[\u202a-\u202e]|[\u2066-\u2069]|\ufeff"
 _DATE = NUMERIC_DATE.replace(" ?", f"[ {MARKS}]{{0,2}}")
 _TIME = r"\d{1,2}(?:[:.]| h )\d\d(?:(?:[:.]| min )\d\d)?"
 _WORDS = r"[^\d\[\]:<>\t-]"
@@ -75,54 +77,79 @@ def sniff_whatsapp(source: Source) -> float:
 def read_whatsapp(source: Source) -> pl.DataFrame:
     """Read messages. Media and deleted messages keep their place, with their caption or no text."""
     ending, _ = _layout(source)
-    turns = _stamped_turns(source, ending)
-    named = pl.col("rest").str.replace(r":$", ": ").str.splitn(": ", 2).struct
-    turns = turns.with_columns(speaker=named[0], text=named[1])
-    turns = _mend_unspaced(turns)
+    turns = _mend_unspaced(_stamped_turns(source, ending))
     is_notice = turns.select(_is_notice(turns, marks_notices=ending in ("] ", ": "))).to_series()
     notices = turns.filter(is_notice)
     source.report_skipped(
         notices.select("line", raw=_unmarked(pl.col("raw") + pl.col("more"))), "system notice"
     )
-    turns = turns.filter(~is_notice).select(
+    turns = turns.filter(~is_notice)
+    turns = turns.select(
         "line",
         "start",
         "speaker",
-        text=pl.col("text") + pl.col("more"),
+        text=extended(turns["text"], turns["more"]),
         is_media=_opens_with_mark() if ending == "] " else pl.lit(False),
     )
     _claim_attachments(source, turns["text"])
     source.title = _chat_name(source)
     names = turns["speaker"].unique()
     plain = names.str.replace_all(_MARK, "").str.replace(r"^~\s*", "").str.replace_all("\u00a0", " ")
-    speaker = pl.col("speaker").replace(names, plain.str.strip_chars())
-    return turns.select("line", "start", speaker, text=_own_words(turns))
+    if not (plain := plain.str.strip_chars()).equals(names):
+        turns = turns.with_columns(pl.col("speaker").replace(names, plain))
+    return turns.select("line", "start", "speaker", text=_own_words(turns))
 
 
 def _stamped_turns(source: Source, ending: str) -> pl.DataFrame:
     lines = source.lines()
-    opens = lines["raw"].str.contains(_LAYOUTS[ending])
-    if ending == " - " and (retyped := opens & lines["raw"].str.contains(_RETYPED_DASH)).any():
+    opens, retyped = lines.select(
+        opens=pl.col("raw").str.contains(_LAYOUTS[ending]), retyped=pl.col("raw").str.contains(_RETYPED_DASH)
+    )
+    if ending == " - " and (retyped := opens & retyped).any():
         plain = pl.col("raw").str.replace(r"\s[-–]\s", ending)
         lines = lines.with_columns(raw=pl.when(retyped).then(plain).otherwise("raw"))
-    stamps = lines["raw"].filter(opens).str.splitn(ending, 2).struct[0]
+    parts = _cut(lines["raw"], ending)
+    starts = _read_starts(source, parts["stamp"].filter(opens))
+    if starts.has_nulls():
+        opens = opens.scatter(opens.arg_true().filter(starts.is_null()), False)
+    turns, before = join_continuations(lines.with_columns(parts["speaker"], parts["text"]), opens)
+    source.report_skipped(before, "line before the first message")
+    return turns.with_columns(start=starts.drop_nulls())
+
+
+def _cut(lines: pl.Series, ending: str) -> pl.DataFrame:
+    """Cut lines into `stamp`, `speaker` and `text`. The text, which is most of a file, is copied once."""
+    if len(bare := lines.str.ends_with(":").arg_true()):
+        lines = lines.clone().scatter(bare, lines.gather(bare) + " ")
+
+    def split(column: str, mark: str, *names: str) -> pl.Expr:
+        return pl.col(column).str.splitn(mark, len(names)).struct.rename_fields(names)
+
+    frame = lines.to_frame("raw").lazy()
+    if ending == ": ":
+        return frame.select(split("raw", ending, "stamp", "speaker", "text")).unnest("raw").collect()
+    frame = frame.select(split("raw", ": ", "head", "text")).unnest("raw")
+    parts = frame.select(split("head", ending, "stamp", "speaker"), "text").unnest("head")
+    return parts.with_columns(pl.when(pl.col("speaker").is_not_null()).then("text")).collect()
+
+
+def _read_starts(source: Source, written: pl.Series) -> pl.Series:
+    repeats, stamps = written.rle().struct.unnest()
     # A pasted line from another phone can have the same layout with other marks between its numbers.
     if stamps.len() and (mark := re.search(rf"\d{_MARK}*([./-])[ {MARKS}]*\d+{_MARK}*\1", stamps[0])):
         own = stamps.str.contains(rf"\d{_MARK}*\{mark[1]}[ {MARKS}]*\d+{_MARK}*\{mark[1]}")
-        if own.sum() * 2 > own.len() and not own.all():
+        if repeats.filter(own).sum() * 2 > written.len() and not own.all():
             stamps = stamps.set(~own, None)
     starts = read_stamps(source, stamps.str.strip_chars_start("\u200e\u200f\ufeff["))
-    if starts.has_nulls():
-        opens = opens.scatter(opens.arg_true().filter(starts.is_null()), False)
-    turns, before = join_continuations(lines, opens)
-    source.report_skipped(before, "line before the first message")
-    return turns.with_columns(start=starts.drop_nulls(), rest=pl.col("raw").str.splitn(ending, 2).struct[1])
+    return starts.gather(written.rle_id())
 
 
 def _mend_unspaced(turns: pl.DataFrame) -> pl.DataFrame:
     """Read `Name:text`, with no space, as a message if that name speaks elsewhere."""
     odd = turns["text"].is_null().arg_true()
-    parts = turns["rest"].gather(odd).str.splitn(":", 2).struct.unnest()
+    if not len(odd):
+        return turns
+    parts = turns["speaker"].gather(odd).str.splitn(":", 2).struct.unnest()
     known = parts["field_0"].is_in(turns["speaker"].filter(turns["text"].is_not_null()).unique().implode())
     if not known.any():
         return turns
@@ -159,8 +186,10 @@ def _unmarked(text: pl.Expr) -> pl.Expr:
 def _own_words(turns: pl.DataFrame) -> pl.Series:
     """Remove what the app wrote. Few messages hold any of it, so only those are rewritten."""
     texts = turns["text"]
-    suspect = texts.str.contains(rf"{_MARK}|[>)]\s*(?:\n|$)|^\s|\s$|{_DELETED}|^null$|(?:{_OMITTED})$")
     text = pl.col("text")
+    # Apart, each of these is a search for a few bytes or a look at one end. As one pattern they are slow.
+    signs = (_MARK_BYTES, r"[>)]\s*(?:\n|$)", rf"^(?:\s|null$|{_DELETED})", rf"(?:\s|{_OMITTED})$")
+    suspect = turns.select(pl.any_horizontal(text.str.contains(sign) for sign in signs)).to_series()
     media = rf"^(?:{_FILE}(?: • [^\n]*)? )?\u200e[^\n]*|\u200e[^\u200e\n]*$"
     text = pl.when("is_media").then(text.str.replace(media, "")).otherwise(text)
     text = text.str.replace(r" <\p{Lu}\p{Ll}+(?: \p{L}+){2,}>$", "")  # "Edited", in a language not listed.
@@ -174,16 +203,19 @@ def _own_words(turns: pl.DataFrame) -> pl.Series:
 
 def _claim_attachments(source: Source, texts: pl.Series) -> None:
     """A file that a message names was sent in the chat, however much it looks like a transcript."""
-    others = {
-        other.path.name: other
-        for other in source.folder.files.values()
-        if other is not source and other.path.parent == source.path.parent
-    }
-    if others:
-        sent = texts.filter(texts.str.contains(r"\.\w{2,5}(?:>| \(| <| •)"))
-        for name in sent.str.extract_many(list(others), overlapping=True).explode().drop_nulls().unique():
-            others[name].claimed = True
-            others[name].skip("attachment", name)
+    beside = source.folder.derived(_by_parent).get(source.path.parent, {})
+    if len(beside) > 1 and len(sent := texts.filter(texts.str.contains(r"\.\w{2,5}(?:>| \(| <| •)"))):
+        for name in sent.str.extract_many(list(beside), overlapping=True).explode().drop_nulls().unique():
+            if beside[name] is not source:
+                beside[name].claimed = True
+                beside[name].skip("attachment", name)
+
+
+def _by_parent(folder: Folder) -> dict[PurePosixPath, dict[str, Source]]:
+    files: dict[PurePosixPath, dict[str, Source]] = {}
+    for file in folder.files.values():
+        files.setdefault(file.path.parent, {})[file.path.name] = file
+    return files
 
 
 def _chat_name(source: Source) -> str:
