@@ -106,12 +106,17 @@ def _resolve(
         recipients = dialogue.utterances.select("conversation", speaker="recipients").explode("speaker")
         members = pl.concat([members, recipients])
     local = sole(members.unique().join(aliases, on="speaker"), "conversation", "alias")
-    asked = pl.DataFrame(
-        {"alias": matches.phrase, "conversation": dialogue.conversation[tokens.utterance[matches.first]]}
+    local = local.select(
+        key=pl.col("conversation").cast(pl.Int64) * len(aliases) + pl.col("alias"), who="speaker"
     )
-    near = asked.join(local, on=["conversation", "alias"], how="left", maintain_order="left")["speaker"]
-    far = sole(aliases, "alias").sort("alias")["speaker"].gather(matches.phrase)
-    return near.fill_null(far).to_numpy(), near.is_not_null().to_numpy()
+    keys, near = (column.to_numpy() for column in local.sort("key"))
+    far = sole(aliases, "alias").sort("alias")["speaker"].to_numpy()[matches.phrase]
+    if not len(keys):
+        return far, np.zeros(len(far), bool)
+    asked = dialogue.conversation[tokens.utterance[matches.first]] * np.int64(len(aliases)) + matches.phrase
+    at = np.searchsorted(keys[:-1], asked)
+    present = keys[at] == asked
+    return np.where(present, near[at], far), present
 
 
 class _Surroundings:

@@ -1,10 +1,9 @@
 """Linear models over words, word pairs and the like, each known by a hash and scored as whole arrays."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,8 +11,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from chatview.errors import AnalysisError
 from chatview.model.arrays import Bools, Floats, Ints, offsets_of
+from chatview.text.model_files import load_arrays, save_arrays
 from chatview.text.tokens import Tokens
 
 if TYPE_CHECKING:
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 FORMAT = 1
 _SLOT_BITS = 23
 _MULTIPLIER = np.uint32(0x9E3779B1)
-_BATCH_TOKENS = 200_000
 
 
 def hashed(strings: pl.Series) -> Ints:
@@ -84,13 +82,6 @@ def runs_of(tokens: Tokens, chosen: Bools, rows: slice) -> Runs:
     return Runs(places, np.diff(np.searchsorted(places, offsets)))
 
 
-def batches(tokens: Tokens) -> Iterator[slice]:
-    """Cut the utterances into at least one batch, each small enough for the processor's cache."""
-    cuts = np.searchsorted(tokens.offsets, np.arange(_BATCH_TOKENS, len(tokens.ids), _BATCH_TOKENS))
-    for first, stop in pairwise([0, *cuts.tolist(), len(tokens.offsets) - 1]):
-        yield slice(first, stop)
-
-
 class Feature(NamedTuple):
     """Each key adds its weight, times its value, to the score of its row."""
 
@@ -141,15 +132,12 @@ class NgramModel:
 
     @classmethod
     def load(cls, path: Path) -> "NgramModel":
-        with np.load(path, allow_pickle=False) as file:
-            arrays = dict(file)
-        if arrays.pop("format") != FORMAT:
-            raise AnalysisError(f"{path.name} is from another version of chatview.", "Reinstall chatview.")
+        arrays = load_arrays(path, FORMAT)
         return cls(KeyIndex(arrays.pop("keys")), arrays.pop("weights").astype(np.float32), arrays)
 
     def save(self, path: Path) -> None:
         arrays = {"keys": self.index.keys, "weights": self.weights.astype(np.float16), **self.extras}
-        np.savez_compressed(path, allow_pickle=False, format=np.array(FORMAT), **arrays)
+        save_arrays(path, FORMAT, arrays)
 
     def weigh(self, feature: Feature) -> Floats:
         """Return what each key adds to each output. An unknown key adds nothing."""

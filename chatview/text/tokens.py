@@ -1,9 +1,10 @@
 """Every utterance as token ids, so that analysers work on a vocabulary and on arrays, not on strings."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -24,6 +25,8 @@ _EMOTICON = r"[:;=]['-]?[()]|[:;]-?[DPp](?-u:\b)|<3"
 _EMOJI = rf"{_PICTURE}(?:\x{{200D}}{_PICTURE})*|\p{{Regional_Indicator}}{{2}}|{_EMOTICON}"
 _TOKEN = rf"{_URL}|{_EMAIL}|{_HANDLE}|{_NUMBER}|{_WORD}|[{UNSPACED}]+|{_EMOJI}|\.{{2,}}|\S"
 _BATCH_ROWS = 100_000
+_BATCH_TOKENS = 200_000
+"""Few enough for the processor's cache."""
 
 
 class Kind(IntEnum):
@@ -94,8 +97,26 @@ class Tokens:
 
     def count(self, chosen_terms: Bools) -> Ints:
         """Return how many tokens of each utterance are chosen terms."""
-        hits = np.flatnonzero(chosen_terms[self.term_of][self.ids])
-        return np.diff(np.searchsorted(hits, self.offsets)).astype(np.int32)
+        counts = np.zeros(len(self.offsets) - 1, np.int32)
+        if chosen_terms.any():
+            chosen = chosen_terms[self.term_of]
+            for rows, places in self.batches():
+                hits = np.flatnonzero(chosen.take(self.ids[places])) + places.start
+                counts[rows] = np.diff(np.searchsorted(hits, self.offsets[rows.start : rows.stop + 1]))
+        return counts
+
+    def batches(self) -> Iterator[tuple[slice, slice]]:
+        """Yield at least one batch of utterances, with their places in `ids`."""
+        cuts = np.searchsorted(self.offsets, np.arange(_BATCH_TOKENS, len(self.ids), _BATCH_TOKENS))
+        for first, stop in pairwise([0, *np.unique(cuts).tolist(), len(self.offsets) - 1]):
+            yield slice(first, stop), slice(int(self.offsets[first]), int(self.offsets[stop]))
+
+
+def tally(ids: Ints, size: int) -> Ints:
+    """Count each id, without the 64-bit copy of them all that `np.bincount` makes."""
+    counts = np.zeros(size, np.int64)
+    np.add.at(counts, ids, 1)
+    return counts
 
 
 def tokens_of(dialogue: Dialogue) -> Tokens:
@@ -117,23 +138,19 @@ def tokenise(texts: pl.Series) -> Tokens:
     vocabulary, part_ids = _numbered(flat)
     terms, term_of = _numbered(vocabulary.str.to_lowercase().str.replace_all("’", "'", literal=True))
 
-    ids: list[Ints] = [np.empty(0, np.int32)]
-    starts, sizes = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
-    for batch, batch_counts in zip(piece_ids, counts, strict=True):
+    total = sum(int(part_counts[batch].sum()) for batch in piece_ids)
+    ids, starts, sizes = np.empty(total, np.int32), np.empty(total, np.int32), [np.empty(0, np.int64)]
+    places = slice(0, 0)
+    for batch_counts in counts:
+        batch = piece_ids.pop(0)
         part = ranges(first_part[batch], part_counts[batch])
         offsets = offsets_of(part_counts[batch])[offsets_of(batch_counts)]
         ends = offsets_of(steps[part])
         sizes.append(np.diff(offsets))
-        starts.append((ends[1:] - lengths[part] - np.repeat(ends[offsets[:-1]], sizes[-1])).astype(np.int32))
-        ids.append(part_ids[part])
-    return Tokens(
-        vocabulary,
-        np.concatenate(ids),
-        offsets_of(np.concatenate(sizes)),
-        np.concatenate(starts),
-        terms,
-        term_of,
-    )
+        places = slice(places.stop, places.stop + len(part))
+        starts[places] = ends[1:] - lengths[part] - np.repeat(ends[offsets[:-1]], sizes[-1])
+        ids[places] = part_ids[part]
+    return Tokens(vocabulary, ids, offsets_of(np.concatenate(sizes)), starts, terms, term_of)
 
 
 def _pieces(texts: pl.Series) -> tuple[pl.Series, list[Ints], list[Ints]]:
@@ -171,14 +188,16 @@ def _split_further(tokens: pl.Series) -> pl.Series:
 def word_counts(dialogue: Dialogue) -> Ints:
     """Count runs between spaces that hold a letter or digit, splitting scripts written without spaces."""
     tokens = dialogue.derived(tokens_of)
-    if not len(tokens.ids):
-        return np.zeros(len(dialogue), np.int32)
-    worded = tokens.vocabulary.str.contains(r"[\p{L}\p{N}]").to_numpy()[tokens.ids]
-    unspaced = tokens.vocabulary.str.contains(f"^[{UNSPACED}]").to_numpy()[tokens.ids]
-    opens = unspaced.copy()
-    opens[1:] |= unspaced[:-1] | (tokens.start_char[1:] != tokens.end_char(slice(-1)))
-    opens[tokens.offsets[:-1][np.diff(tokens.offsets) > 0]] = True
-    words = np.flatnonzero(worded)
-    runs = np.cumsum(opens, dtype=np.int32)[words]
-    firsts = words[np.diff(runs, prepend=0) > 0]
-    return np.diff(np.searchsorted(firsts, tokens.offsets)).astype(np.int32)
+    is_worded = tokens.vocabulary.str.contains(r"[\p{L}\p{N}]").to_numpy()
+    is_unspaced = tokens.vocabulary.str.contains(f"^[{UNSPACED}]").to_numpy()
+    counts = np.zeros(len(dialogue), np.int32)
+    for rows, places in tokens.batches():
+        offsets = tokens.offsets[rows.start : rows.stop + 1] - places.start
+        unspaced = is_unspaced.take(tokens.ids[places])
+        opens = unspaced.copy()
+        opens[1:] |= unspaced[:-1] | (tokens.start_char[places][1:] != tokens.end_char(places)[:-1])
+        opens[offsets[:-1][np.diff(offsets) > 0]] = True
+        words = np.flatnonzero(is_worded.take(tokens.ids[places]))
+        runs = np.cumsum(opens, dtype=np.int32)[words]
+        counts[rows] = np.diff(np.searchsorted(words[np.diff(runs, prepend=0) > 0], offsets))
+    return counts

@@ -92,7 +92,7 @@ def test_other_languages_are_left_out(analyse):
 def test_batches_change_nothing(analyse, monkeypatch):
     texts = ["that is not", "good work", "", "an awful, awful day " * 5, "it is here", "lovely"]
     whole = analyse(*texts)
-    monkeypatch.setattr("chatview.text.ngrams._BATCH_TOKENS", 2)
+    monkeypatch.setattr("chatview.text.tokens._BATCH_TOKENS", 2)
     cut = analyse(*texts)
     assert (cut.columns.rows(), cut.marks.rows()) == (whole.columns.rows(), whole.marks.rows())
 

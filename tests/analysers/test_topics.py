@@ -200,7 +200,7 @@ def test_other_conversations_do_not_move_boundaries(chat):
     def cut_from(dialogue):
         sequence = sequence_of(dialogue)
         counts = content_of(dialogue, sequence.rows).counts
-        return cut_gaps(evidence_of(dialogue, sequence, counts), sequence).tolist()
+        return cut_gaps(evidence_of(dialogue, sequence, counts), sequence, lambda _: None).tolist()
 
     assert cut_from(beside)[:130] == cut_from(chat(texts))
 

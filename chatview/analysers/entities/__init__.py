@@ -50,7 +50,7 @@ class Entities:
         own = [own_spans(read_names(Path(self.names)), dialogue.text, tokens)] if self.names else []
 
         def tagging(share: float) -> None:
-            progress(0.6 * share)
+            progress(0.7 * share)
 
         if self.model:
             found = [tidied(tokens, pipeline_spans(self.model, dialogue.text, tokens, tagging))]
@@ -66,6 +66,7 @@ class Entities:
             *pattern_spans(dialogue.text, tokens),
             *(spans.filter(length) for length in (_LONG, ~_LONG) for spans in names),
         ]
+        progress(0.8)
         spans = without_overlaps(tokens, ranked)
         progress(0.9)
         mentions, entities = grouped(tokens, spans, participants(dialogue))
@@ -82,7 +83,9 @@ def _english_names(tokens: Tokens, english: Bools, progress: Progress) -> list[p
     tagger = shipped_tagger()
     words = tagger.familiarity(tokens)
     known = in_prose(well_known_spans(tokens, words.everyday))
-    tagged = completed(tokens, tidied(tokens, in_prose(tagger.find(tokens, progress))), words.everyday)
+    tagged = in_prose(tagger.find(tokens, lambda share: progress(0.7 * share)))
+    tagged = completed(tokens, tidied(tokens, tagged), words.everyday)
+    progress(0.8)
     names = in_prose(without_pronouns(tokens, reconsidered(tokens, tagged, words)))
     # "Ubuntu Gnome" is two products and no person, though "Intel Corporation" is one firm.
     products = known.filter(pl.col("type") == "PRODUCT")

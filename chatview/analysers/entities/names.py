@@ -12,7 +12,7 @@ from chatview.analysers.entities.spans import (
 )
 from chatview.model.arrays import Bools, Ints, offsets_of, ranges
 from chatview.text.matching import beside
-from chatview.text.tokens import Kind, Tokens
+from chatview.text.tokens import Kind, Tokens, tally
 
 _FILLERS = (
     r"^(?:'?kay|o+k+(?:ay|ey|ie|i)?|k+|m{2,}|(?:m+|uh|u+m+|hm+)(?:-?h+[mu]+h?)*|e+r+m*|[aeo]+h+|o{2,}|uh-(?:uh|oh)"
@@ -99,15 +99,18 @@ def _trimmed(tokens: Tokens, names: pl.DataFrame, loose_terms: Bools) -> pl.Data
 
 def _stammered(tokens: Tokens, places: Ints) -> Bools:
     """Return whether each token is a false start of the next, as in "Ma Matthew" and "I don don't"."""
-    word, following = (tokens.vocabulary.gather(tokens.ids.take(places + n, mode="clip")) for n in (0, 1))
+    initial = tokens.terms.str.head(1).rank("dense").to_numpy()[tokens.term_of]
+    one, other = (tokens.ids.take(places + n, mode="clip") for n in (0, 1))
+    stammered = np.asarray(initial[one] == initial[other])
+    stammered[stammered] = ~np.isin(places[stammered] + 1, tokens.offsets)
+    one, other = one[stammered], other[stammered]
+    word, following = tokens.vocabulary.gather(one), tokens.vocabulary.gather(other)
     brief = (word.str.len_chars() <= 2) | word.str.contains(r"^\p{Ll}{3}$") | (word == following)
     # "Gab Gabriel" is a false start where Gabriel is often named without it, but "Rob Roberts" is a name.
-    uses = np.bincount(tokens.ids, minlength=1)
-    own, next_ones = (uses[tokens.ids.take(places + n, mode="clip")] for n in (0, 1))
-    brief |= (word.str.len_chars() <= 4) & pl.Series((own == 1) & (next_ones > 2))
+    uses = tally(tokens.ids, len(tokens.vocabulary))
+    brief |= (word.str.len_chars() <= 4) & pl.Series((uses[one] == 1) & (uses[other] > 2))
     repeated = brief & following.str.to_lowercase().str.starts_with(pl.lit(word.str.to_lowercase()))
-    stammered = repeated.to_numpy().copy()
-    stammered[stammered] = ~np.isin(places[stammered] + 1, tokens.offsets)
+    stammered[stammered] = repeated.to_numpy()
     return stammered
 
 

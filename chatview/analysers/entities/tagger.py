@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -12,16 +11,15 @@ from chatview.analysers.entities.decoding import best_tags
 from chatview.analysers.entities.features import ATTRIBUTES, Contexts, Slot, attribute_keys, word_facts
 from chatview.analysers.entities.spans import NAME_TYPES, spans_of
 from chatview.data_files import data_path
-from chatview.errors import AnalysisError
 from chatview.model.analyser import Progress
 from chatview.model.arrays import Bools, Ints
+from chatview.text.model_files import load_arrays, save_arrays
 from chatview.text.tokens import Tokens
 
 FORMAT = 1
 TAGS = ("O", *(f"{part}-{kind}" for kind in NAME_TYPES for part in "BI"))
 LARGEST_WEIGHT = 600
 """No token has more than 50 features, so its score fits in 16 bits."""
-_BATCH_TOKENS = 200_000
 _COLUMN = "table_"
 _EVERYDAY_RARITY = 7
 
@@ -52,27 +50,15 @@ class Tagger:
 
     @classmethod
     def load(cls, path: Path) -> "Tagger":
-        with np.load(path, allow_pickle=False) as arrays:
-            if arrays["format"] != FORMAT:
-                raise AnalysisError(
-                    f"{path.name} is from another version of chatview.", "Reinstall chatview."
-                )
-            columns = {n.removeprefix(_COLUMN): arrays[n] for n in arrays.files if n.startswith(_COLUMN)}
-            table = pl.DataFrame({"word": _unpacked(arrays["words"]), **columns})
-            return cls(_unpacked(arrays["keys"]), arrays["weights"], arrays["transitions"], table)
+        arrays = load_arrays(path, FORMAT)
+        columns = {n.removeprefix(_COLUMN): arrays[n] for n in arrays if n.startswith(_COLUMN)}
+        table = pl.DataFrame({"word": _unpacked(arrays["words"]), **columns})
+        return cls(_unpacked(arrays["keys"]), arrays["weights"], arrays["transitions"], table)
 
     def save(self, path: Path) -> None:
+        model = {"keys": _packed(self.keys), "weights": self.weights, "transitions": self.transitions}
         columns = {_COLUMN + column.name: column.to_numpy() for column in self.table.drop("word")}
-        np.savez_compressed(
-            path,
-            allow_pickle=False,
-            format=np.array(FORMAT),
-            keys=_packed(self.keys),
-            weights=self.weights,
-            transitions=self.transitions,
-            words=_packed(self.table["word"]),
-            **columns,
-        )
+        save_arrays(path, FORMAT, {**model, "words": _packed(self.table["word"]), **columns})
 
     def familiarity(self, tokens: Tokens) -> Familiarity:
         words, capital = self.table["word"], self.table["capital"]
@@ -92,11 +78,11 @@ class Tagger:
         opens = np.zeros(len(tokens.ids) + 1, np.bool_)
         opens[tokens.offsets] = True
         tags = np.zeros(len(tokens.ids), np.int8)
-        cuts = np.searchsorted(tokens.offsets, np.arange(0, len(tags), _BATCH_TOKENS))
-        for first, last in pairwise([*cuts, len(tokens.offsets) - 1]):
-            batch = slice(tokens.offsets[first], tokens.offsets[last])
+        for utterances, batch in tokens.batches():
+            if batch.start == batch.stop:
+                continue
             scores = np.zeros((batch.stop - batch.start, len(TAGS)), np.int16)
-            for slot, entry in contexts.of(first, last):
+            for slot, entry in contexts.of(utterances.start, utterances.stop):
                 scores += rows.take(slot * entries + entry, axis=0)
             tags[batch] = best_tags(scores, self.transitions, opens[batch])
             progress(batch.stop / len(tags))

@@ -42,14 +42,16 @@ class Participation:
         lexicons = self._lexicons()
         tokens = dialogue.derived(tokens_of)
         words = word_counts(dialogue)
-        columns = {"words": pl.Series(words), "question": find_questions(dialogue, self.method)}
+        progress(0.1)
+        asks = find_questions(dialogue, self.method, lambda done: progress(0.1 + 0.7 * done))
+        columns = {"words": pl.Series(words), "question": asks}
         unread = (
             np.empty(0, np.int64) if self.lexicon else np.flatnonzero(~dialogue.derived(languages_of).english)
         )
         for done, (category, lexicon) in enumerate(zip(_INQUIRER_COLUMNS, lexicons, strict=True), 1):
             counts = np.bincount(tokens.utterance[lexicon.find(tokens)[0].first], minlength=len(dialogue))
             columns[f"_{category}"] = pl.Series(counts, dtype=pl.Int32).scatter(unread, None)
-            progress(done / len(lexicons))
+            progress(0.8 + 0.2 * done / len(lexicons))
         skipped, worded = np.count_nonzero(words[unread]), np.count_nonzero(words)
         note = f"Wording of English only; {100 * (worded - skipped) // worded}% analysed" if skipped else ""
         return UtteranceLayer(pl.DataFrame(columns), note=note)

@@ -6,9 +6,10 @@ import numpy as np
 
 from chatview.analysers.participation.rule import WORD_CLASSES, openings, opens_as_question
 from chatview.data_files import data_path
+from chatview.model.analyser import Progress
 from chatview.model.arrays import Bools, Floats, Ints
 from chatview.model.dialogue import UNKNOWN, Dialogue
-from chatview.text.ngrams import Feature, NgramModel, batches, hashed, keyed, runs_of
+from chatview.text.ngrams import Feature, NgramModel, hashed, keyed, runs_of
 from chatview.text.tokens import Kind, Tokens, tokens_of
 
 MODEL_PATH = data_path("resources", "questions", "model.npz")
@@ -18,10 +19,13 @@ _HESITATIONS = ("um", "uh", "er", "erm")
 _SPOKEN = {"u": "you", "r": "are", "ur": "your", "im": "i'm", "dont": "don't", "cant": "can't", "ok": "okay"}
 
 
-def question_odds(model: NgramModel, dialogue: Dialogue) -> Floats:
+def question_odds(model: NgramModel, dialogue: Dialogue, progress: Progress) -> Floats:
     """Return a score for each utterance, above zero for a question."""
     odds = np.full(len(dialogue), model.extras["bias"][0], np.float64)
+    done = 0
     for feature in features(dialogue):
+        done = max(done, int(feature.rows.max(initial=0)))
+        progress(done / max(len(dialogue), 1))
         np.add.at(odds, feature.rows, model.weigh(feature)[:, 0].astype(np.float64))
     return odds
 
@@ -37,7 +41,7 @@ def features(dialogue: Dialogue) -> Iterator[Feature]:
     opening[rows] = openings(tokens, rows)
     ruled[rows] = opens_as_question(tokens, opening[rows])
     firsts, lasts, lengths = np.zeros((3, len(dialogue)), np.uint32)
-    for batch in batches(tokens):
+    for batch, _ in tokens.batches():
         runs = runs_of(tokens, read, batch)
         terms, row = tokens.term_ids[runs.places], runs.row + batch.start
         word, kind = words[terms], classes[terms]
@@ -66,7 +70,9 @@ def _worth_reading(tokens: Tokens) -> Bools:
     read = (np.isin(tokens.term_kinds, (Kind.WORD, Kind.NUMBER)) & ~tokens.terms_among(_HESITATIONS))[
         tokens.term_ids
     ]
-    read[:-1] &= (tokens.term_ids[:-1] != tokens.term_ids[1:]) | (np.diff(tokens.utterance) > 0)
+    read[:-1] &= (tokens.term_ids[:-1] != tokens.term_ids[1:]) | (
+        tokens.utterance[:-1] != tokens.utterance[1:]
+    )
     return read
 
 

@@ -5,6 +5,7 @@ import polars as pl
 
 from chatview.analysers.participation.model import MODEL_PATH, question_odds
 from chatview.analysers.participation.rule import openings, opens_as_question
+from chatview.model.analyser import Progress
 from chatview.model.arrays import Bools, Floats
 from chatview.model.dialogue import Dialogue
 from chatview.text.language import languages_of
@@ -19,7 +20,7 @@ _DOUBT = 1.5
 """In log odds."""
 
 
-def find_questions(dialogue: Dialogue, method: str) -> pl.Series:
+def find_questions(dialogue: Dialogue, method: str, progress: Progress) -> pl.Series:
     """Say which utterances ask something. One that ends in other punctuation is taken at its word.
 
     An unpunctuated utterance in another language than English is unknown.
@@ -33,7 +34,8 @@ def find_questions(dialogue: Dialogue, method: str) -> pl.Series:
         asks[rows] = opens_as_question(tokens, openings(tokens, rows))
     else:
         asks[rows] = (
-            question_odds(NgramModel.load(MODEL_PATH), dialogue)[rows] > _odds_needed(dialogue, asks)[rows]
+            question_odds(NgramModel.load(MODEL_PATH), dialogue, progress)[rows]
+            > _odds_needed(dialogue, asks)[rows]
         )
     return pl.Series(asks).scatter(rows[~english[rows]], None)
 

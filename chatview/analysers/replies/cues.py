@@ -8,7 +8,7 @@ from chatview.analysers.replies.turns import Turns
 from chatview.model.arrays import Bools, Floats, Ints, ranges
 from chatview.text.names import Names
 from chatview.text.stop_words import stop_words_among
-from chatview.text.tokens import Kind, Tokens
+from chatview.text.tokens import Kind, Tokens, tally
 
 OVERLAP_REACH = 64
 _EARLIER_USES = 4
@@ -55,8 +55,7 @@ class Cues:
         leads = names.first == self._opening[utterance]
         self._opening[utterance[leads]] = names.last[leads] + 1
         self.leads_with_name = (self._opening > tokens.offsets[:-1])[turns.rows]
-        uses = np.zeros(len(tokens.terms), np.int64)
-        np.add.at(uses, tokens.term_ids, 1)
+        uses = tally(tokens.term_ids, len(tokens.terms))
         rarity = np.log(max(len(turns.all), 1000) / uses.clip(min=1)) / np.log(500)
         self._rarity = rarity.clip(0, 1) * ~(self._marks | murmurs | stop_words_among(tokens.terms, "en"))
 

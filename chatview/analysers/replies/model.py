@@ -1,14 +1,14 @@
 """The trained ranker: one hidden layer over a turn, a candidate and the pair they make."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from chatview.analysers.replies.features import Choices, Features
 from chatview.data_files import data_path
-from chatview.errors import AnalysisError
 from chatview.model.arrays import Floats
+from chatview.text.model_files import load_arrays, save_arrays
 
 MODEL_PATH = data_path("resources", "replies", "model.npz")
 FORMAT = 1
@@ -27,15 +27,10 @@ class Ranker:
 
     @classmethod
     def load(cls, path: Path) -> "Ranker":
-        with np.load(path, allow_pickle=False) as file:
-            arrays = dict(file)
-        if arrays.pop("format") != FORMAT:
-            raise AnalysisError(f"{path.name} is from another version of chatview.", "Reinstall chatview.")
-        return cls(**arrays)
+        return cls(**load_arrays(path, FORMAT))
 
     def save(self, path: Path) -> None:
-        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
-        np.savez_compressed(path, allow_pickle=False, format=np.array(FORMAT), **arrays)
+        save_arrays(path, FORMAT, vars(self))
 
     def score(self, features: Features, choices: Choices) -> Floats:
         """Return each candidate's log odds, up to a constant for its turn."""

@@ -9,7 +9,7 @@ from chatview.analysers.sentiment.features import Reading
 from chatview.data_files import data_path
 from chatview.model.analyser import Progress
 from chatview.model.arrays import Bools, Floats, Ints
-from chatview.text.ngrams import NgramModel, Runs, batches
+from chatview.text.ngrams import NgramModel, Runs
 from chatview.text.stop_words import stop_words_among
 from chatview.text.tokens import Kind
 
@@ -38,7 +38,7 @@ def judge(model: NgramModel, reading: Reading, progress: Progress) -> tuple[Floa
     content &= ~tokens.terms.str.contains("'", literal=True).to_numpy()
     content |= np.isin(tokens.term_kinds, (Kind.EMOJI, Kind.HANDLE))
     scores, marks = [], []
-    for rows in batches(tokens):
+    for rows, _ in tokens.batches():
         runs = reading.runs(rows)
         parts = [model.weigh(feature) for feature in reading.features(runs)]
         pulls = sum(parts[1:], parts[0])

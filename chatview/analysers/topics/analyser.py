@@ -40,27 +40,32 @@ class Topics:
 
     def analyse(self, dialogue: Dialogue, progress: Progress) -> TopicLayer:
         sequence = sequence_of(dialogue)
+        progress(0.03)
         content = content_of(dialogue, sequence.rows)
-        progress(0.25)
-        cut_from = self._cuts(dialogue, sequence, content.counts)
-        progress(0.55)
+        progress(0.15)
+        cut_from = self._cuts(dialogue, sequence, content.counts, lambda done: progress(0.15 + 0.5 * done))
+        progress(0.65)
         levels = group_levels(content.counts, cut_from)
-        progress(0.8)
+        progress(0.75)
         labeller = Labeller(content, dialogue, sequence.rows)
-        topics = pl.concat(
-            labeller.describe(level.topic, len(level.colour)).select(
-                pl.lit(number, pl.Int32).alias("level"), pl.all(), pl.Series("colour", level.colour, pl.Int32)
+        topics = []
+        for number, level in enumerate(levels):
+            progress(0.9 + 0.1 * number / len(levels))
+            topics.append(
+                labeller.describe(level.topic, len(level.colour)).select(
+                    pl.lit(number, pl.Int32).alias("level"),
+                    pl.all(),
+                    pl.Series("colour", level.colour, pl.Int32),
+                )
             )
-            for number, level in enumerate(levels)
-        )
         leaves, by_leaf = _leaf_tables(levels, sequence)
         progress(1.0)
-        return TopicLayer(leaves, by_leaf, topics, self.level, self.label_words)
+        return TopicLayer(leaves, by_leaf, pl.concat(topics), self.level, self.label_words)
 
-    def _cuts(self, dialogue: Dialogue, sequence: Sequence, counts: Sparse) -> Ints:
+    def _cuts(self, dialogue: Dialogue, sequence: Sequence, counts: Sparse, progress: Progress) -> Ints:
         if self.method == "windowless" or not len(dialogue):
             return cut_levels(rank_gaps(counts, sequence), sequence)
-        return cut_gaps(evidence_of(dialogue, sequence, counts), sequence)
+        return cut_gaps(evidence_of(dialogue, sequence, counts), sequence, progress)
 
 
 def _leaf_tables(levels: list[Level], sequence: Sequence) -> tuple[pl.DataFrame, pl.DataFrame]:

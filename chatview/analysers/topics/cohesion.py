@@ -5,12 +5,15 @@ crosses the gap, so every window costs the same few passes, however wide it is.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from chatview.analysers.topics.vectors import Sparse
 from chatview.analysers.topics.windows import Windows, running
 from chatview.model.arrays import Floats, Ints
+
+_BATCH_USES = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,16 +65,8 @@ class Chains:
 
     def sides(self, low: Ints, high: Ints) -> Sides:
         """Compare the places from `low` to each gap with those from the gap to `high`."""
-        places = self.windows.place
-        # A place is seen by the gaps from `enters` to just before `leaves`.
-        enters = np.searchsorted(high, places, "right").astype(np.int32)[self.place]
-        leaves_by_place = np.searchsorted(low, places, "right").astype(np.int32)
-        leaves = leaves_by_place[self.place]
-        left = self._covering(self.place + 1, np.minimum(leaves, self.after + 1))
-        right = self._covering(np.maximum(enters, self.before + 1), self.place + 1)
-        last_seen = np.where(self.before < 0, 0, np.minimum(np.roll(leaves, 1), self.place + 1))
-        shared = self._covering(np.maximum(enters, self.before + 1), last_seen)
-        mass = running(np.bincount(self.place, self.weight, len(places)))
+        left, right, shared = self._covered(low, high)
+        mass = self._mass
         repeats = np.minimum(
             1 - (left + 1) / (mass[:-1] - mass[low] + 1), 1 - (right + 1) / (mass[high] - mass[:-1] + 1)
         )
@@ -92,9 +87,33 @@ class Chains:
 
         return rise(self.place[self.before < 0]), rise(self.place[self.after == count])
 
-    def _covering(self, starts: Ints, ends: Ints) -> Floats:
-        """Return the weight of the uses whose range of gaps holds each gap."""
-        size = len(self.windows.place) + 2
-        weight = np.where(ends > starts, self.weight, 0.0)
-        steps = np.bincount(starts, weight, size) - np.bincount(ends, weight, size)
-        return np.maximum(np.cumsum(steps)[:-2], 0)
+    @cached_property
+    def _mass(self) -> Floats:
+        return running(np.bincount(self.place, self.weight, len(self.windows.place)))
+
+    def _covered(self, low: Ints, high: Ints) -> list[Floats]:
+        """Return the weight of the words on the left of each gap, on its right, and on both sides."""
+        count = len(self.windows.place)
+        # A place is seen by the gaps from `enters` to just before `leaves`.
+        enters, leaves = (
+            np.cumsum(np.bincount(edge, minlength=count), dtype=np.int32) for edge in (high, low)
+        )
+        rises, falls = ([np.zeros(count + 2) for _ in range(3)] for _ in range(2))
+        for first in range(0, len(self.place), _BATCH_USES):
+            batch = slice(first, first + _BATCH_USES)
+            place, before, weight = self.place[batch], self.before[batch], self.weight[batch].astype(float)
+            gap, ahead = place + 1, np.maximum(enters.take(place), before + 1)
+            last_seen = np.where(before < 0, 0, np.minimum(leaves.take(before), gap))
+            spans = (
+                (gap, np.minimum(leaves.take(place), self.after[batch] + 1)),
+                (ahead, gap),
+                (ahead, last_seen),
+            )
+            for rise, fall, (starts, ends) in zip(rises, falls, spans, strict=True):
+                held = weight * (ends > starts)
+                np.add.at(rise, starts, held)
+                np.add.at(fall, ends, held)
+        for rise, fall in zip(rises, falls, strict=True):
+            rise -= fall
+            np.maximum(np.cumsum(rise, out=rise), 0, out=rise)
+        return [rise[:-2] for rise in rises]

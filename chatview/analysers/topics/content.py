@@ -9,7 +9,7 @@ from chatview.analysers.topics.term_languages import TermLanguages
 from chatview.analysers.topics.vectors import Sparse
 from chatview.model.arrays import Bools, Floats, Ints
 from chatview.model.dialogue import Dialogue
-from chatview.text.tokens import Kind, Tokens, tokenise, tokens_of
+from chatview.text.tokens import Kind, Tokens, tally, tokenise, tokens_of
 
 _DETERMINERS = ["the", "a", "an", "my", "your", "our", "their", "his", "its", "any", "some", "of", "about"]
 _ARTICLES = ["the", "a", "an", "my"]
@@ -30,7 +30,7 @@ class Content:
     counts: Sparse
     """By stem."""
     forms: Sparse
-    """By form: `button` and `buttons` are two forms of one stem."""
+    """By form, as booleans: `button` and `buttons` are two forms of one stem."""
     stem_of: Ints
     spelling: pl.Series
     """How each form is usually written inside a sentence."""
@@ -56,6 +56,7 @@ def content_of(dialogue: Dialogue, rows: Ints) -> Content:
     wanted &= (spelling.str.contains(_WORD_SHAPE) & ~spelling.str.contains(_SHORT_AND_SMALL)).to_numpy()
     placeholder = dialogue.text.str.contains(_PLACEHOLDER).to_numpy()
     kept = np.flatnonzero(wanted[tokens.term_ids] & ~_in_address(tokens) & ~placeholder[tokens.utterance])
+    offsets, kept = np.searchsorted(kept, tokens.offsets).astype(np.int32), kept.astype(np.int32)
 
     terms = np.flatnonzero(wanted)
     form = (np.cumsum(wanted, dtype=np.int32) - 1)[tokens.term_ids[kept]]
@@ -64,15 +65,14 @@ def content_of(dialogue: Dialogue, rows: Ints) -> Content:
     stem, stem_count = stem_of[form], stemmed.n_unique()
 
     def presence(columns: Ints, width: int) -> Sparse:
-        offsets = np.searchsorted(kept, tokens.offsets).astype(np.int32)
         used = csr_array((np.ones(len(kept), bool), columns, offsets), (len(dialogue), width))[rows]
         used.sum_duplicates()
-        return used.astype(np.float32)
+        return used
 
     nouns = np.bincount(stem[_after(tokens, _DETERMINERS)[kept]], minlength=stem_count)
-    uses = np.bincount(stem, minlength=stem_count) + 1
+    uses = tally(stem, stem_count) + 1
     return Content(
-        counts=presence(stem, stem_count),
+        counts=presence(stem, stem_count).astype(np.float32),
         forms=presence(form, len(terms)),
         stem_of=stem_of,
         spelling=spelling.gather(terms),
@@ -101,7 +101,7 @@ def _spellings(tokens: Tokens) -> pl.Series:
         {
             "term": tokens.term_of,
             "written": tokens.vocabulary,
-            "inside": np.bincount(tokens.ids[inside], minlength=len(tokens.vocabulary)),
+            "inside": tally(tokens.ids[inside], len(tokens.vocabulary)),
         }
     )
     best = entries.sort("term", "inside", "written").unique("term", keep="last", maintain_order=True)
@@ -147,7 +147,7 @@ def _names(dialogue: Dialogue, tokens: Tokens, calls: Ints) -> Bools:
     """
     parts = tokenise(pl.Series(dialogue.written_names, dtype=pl.String)).terms
     named = tokens.terms_among({*parts, *parts.str.strip_chars("_-0123456789")})
-    total = np.bincount(tokens.term_ids, minlength=len(tokens.terms))
+    total = tally(tokens.term_ids, len(tokens.terms))
     as_noun = np.bincount(tokens.term_ids[_after(tokens, _ARTICLES)], minlength=len(tokens.terms))
     return (named & (as_noun <= 0.2 * total)) | (calls > 0.5 * total)
 

@@ -60,13 +60,15 @@ class Openings:
 
     @classmethod
     def of(cls, tokens: Tokens, rows: Ints, english: Bools) -> "Openings":
-        worded = tokens.terms.str.contains(r"\w").to_numpy()[tokens.term_of][tokens.ids]
-        before = np.zeros(len(worded) + 1, np.int32)
-        np.cumsum(worded, out=before[1:])
-        starts = before[tokens.offsets]
-        lengths = np.minimum(np.diff(starts)[rows], _MOST_WORDS) * english
-        ids = tokens.term_of[tokens.ids[worded]][ranges(starts[rows], lengths)]
-        return cls(tokens.terms, ids, offsets_of(lengths))
+        worded = tokens.terms.str.contains(r"\w").to_numpy()
+        counts = tokens.count(worded)
+        starts, lengths = offsets_of(counts)[rows], np.minimum(counts[rows], _MOST_WORDS) * english
+        words, offsets = tokens.term_ids[worded[tokens.term_ids]], offsets_of(lengths)
+        ids = np.empty(offsets[-1], np.int32)
+        for first in range(0, len(rows), _BATCH_PLACES):
+            batch = slice(first, min(first + _BATCH_PLACES, len(rows)))
+            ids[offsets[first] : offsets[batch.stop]] = words[ranges(starts[batch], lengths[batch])]
+        return cls(tokens.terms, ids, offsets)
 
     def scores(self, words: pl.Series, pairs: Ints, weights: Floats) -> Floats:
         """Return, for each bag, the summed weights of the cues that each place says."""

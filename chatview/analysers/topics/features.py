@@ -15,11 +15,12 @@ from chatview.analysers.topics.windows import Windows, running
 from chatview.model.arrays import Bools, Floats, Ints
 from chatview.model.dialogue import Dialogue
 from chatview.text.language import languages_of
-from chatview.text.tokens import Kind, tokens_of
+from chatview.text.tokens import Kind, Tokens, tokens_of
 
 _USES = (20, 60, 150, 400)
 """The widths, in content words, of the windows that are compared in long talk."""
 _LONGEST_REST_S = 30
+_BATCH_PLACES = 50_000
 _VOICES = 6
 """Speakers past this many share their tallies, so a crowd costs no more than a meeting."""
 
@@ -30,13 +31,18 @@ class Evidence:
 
     windows: Windows
     chains: Chains
-    openings: Openings
+    tokens: Tokens
+    rows: Ints
     english: Bools
     signposts: Bools
     words: Floats
     asks: Floats
     speaker: Ints
     rest_s: Floats
+
+    @cached_property
+    def openings(self) -> Openings:
+        return Openings.of(self.tokens, self.rows, self.english)
 
     @cached_property
     def near_sides(self) -> list[Sides]:
@@ -50,7 +56,8 @@ def evidence_of(dialogue: Dialogue, sequence: Sequence, counts: Sparse) -> Evide
     return Evidence(
         windows,
         Chains.of(counts, windows),
-        Openings.of(tokens, rows, english),
+        tokens,
+        rows,
         english,
         signposts(dialogue.text)[rows] & english,
         tokens.count(tokens.term_kinds != Kind.PUNCTUATION)[rows].astype(float),
@@ -62,14 +69,8 @@ def evidence_of(dialogue: Dialogue, sequence: Sequence, counts: Sparse) -> Evide
 
 def talk_features(evidence: Evidence) -> Iterator[Floats]:
     """Yield the columns for long talk, where a subject lasts for dozens of utterances."""
-    windows, chains, near = evidence.windows, evidence.chains, evidence.near_sides
-    for number, (uses, around) in enumerate(zip(_USES, (15, 30, 60, 120), strict=True)):
-        edges = chains.reach(uses)
-        sides = near[number] if number < len(near) else chains.sides(*edges)
-        cosine = windows.standardised(np.sqrt(sides.cosine))
-        yield cosine
-        yield cosine - windows.mean(cosine, -around, around)
-        yield from chains.turnover(*edges)
+    windows = evidence.windows
+    yield from _cohesion(evidence)
     yield from _turns(evidence, (3, 8, 20, 60))
     yield from _neighbours(evidence)
     rest = np.log1p(np.minimum(evidence.rest_s, _LONGEST_REST_S))
@@ -103,6 +104,18 @@ def chat_features(evidence: Evidence) -> Iterator[Floats]:
         yield np.exp(-np.abs(distance) / 4)
 
 
+def _cohesion(evidence: Evidence) -> Iterator[Floats]:
+    """Yield how far the words before each gap go on after it, at each width."""
+    windows, chains, near = evidence.windows, evidence.chains, evidence.near_sides
+    for number, (uses, around) in enumerate(zip(_USES, (15, 30, 60, 120), strict=True)):
+        edges = chains.reach(uses)
+        cosine = (near[number] if number < len(near) else chains.sides(*edges)).cosine
+        cosine = windows.standardised(np.sqrt(cosine))
+        yield cosine
+        yield cosine - windows.mean(cosine, -around, around)
+        yield from chains.turnover(*edges)
+
+
 def _changes(evidence: Evidence) -> Floats:
     changes = (evidence.speaker != np.roll(evidence.speaker, 1)).astype(float)
     changes[evidence.windows.first] = 1
@@ -122,18 +135,12 @@ def _turns(evidence: Evidence, widths: tuple[int, ...]) -> Iterator[Floats]:
     """Yield how the floor is shared on each side of a gap."""
     windows, words = evidence.windows, evidence.words
     voice = _voices(evidence)
-    spoken = [running(words * (voice == number)) for number in range(min(_VOICES, voice.max() + 1))]
-    total, length, changes = running(words), windows.standardised(np.log1p(words)), _changes(evidence)
+    length, changes = windows.standardised(np.log1p(words)), _changes(evidence)
+    voices = range(min(_VOICES, voice.max() + 1))
+    total = running(words)
+    spoken: list[Ints] = [running(words * (voice == n)).astype(np.int32) for n in voices]
     for width in widths:
-        low, high = windows.edge(-width), windows.edge(width)
-        left, right = total[:-1] - total[low] + 1, total[high] - total[:-1] + 1
-        shift, own_before, own_after = np.zeros((3, len(words)))
-        for number, sums in enumerate(spoken):
-            before, after = (sums[:-1] - sums[low]) / left, (sums[high] - sums[:-1]) / right
-            shift += np.abs(after - before)
-            np.copyto(own_before, before, where=voice == number)
-            np.copyto(own_after, after, where=voice == number)
-        for values in (shift, own_before, own_after):
+        for values in _shares(windows, total, spoken, voice, width):
             yield values - windows.overall(values)
         for trait in (length, changes):
             yield windows.mean(trait, -width, 0)
@@ -142,6 +149,23 @@ def _turns(evidence: Evidence, widths: tuple[int, ...]) -> Iterator[Floats]:
     share = np.bincount(tally, words)[tally] / (total[windows.end] - total[windows.first] + 1)
     yield share - windows.overall(share)
     yield (voice == 0) - windows.overall((voice == 0).astype(float))
+
+
+def _shares(windows: Windows, total: Floats, spoken: list[Ints], voice: Ints, width: int) -> list[Floats]:
+    """Return how much the voices' shares of words shift at each gap, and its speaker's before and after."""
+    shares: list[Floats] = [np.zeros(len(voice)) for _ in range(3)]
+    lows, highs = windows.edge(-width), windows.edge(width)
+    for first in range(0, len(voice), _BATCH_PLACES):
+        here = slice(first, min(first + _BATCH_PLACES, len(voice)))
+        low, high = lows[here], highs[here]
+        shift, own_before, own_after = (share[here] for share in shares)
+        left, right = total[here] - total[low] + 1, total[high] - total[here] + 1
+        for number, sums in enumerate(spoken):
+            before, after = (sums[here] - sums[low]) / left, (sums[high] - sums[here]) / right
+            shift += np.abs(after - before)
+            np.copyto(own_before, before, where=voice[here] == number)
+            np.copyto(own_after, after, where=voice[here] == number)
+    return shares
 
 
 def _voices(evidence: Evidence) -> Ints:

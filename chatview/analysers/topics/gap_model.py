@@ -9,8 +9,8 @@ import polars as pl
 
 from chatview.analysers.topics.cues import BAGS
 from chatview.analysers.topics.features import Evidence
-from chatview.errors import AnalysisError
 from chatview.model.arrays import Floats, Ints
+from chatview.text.model_files import load_arrays, save_arrays
 
 FORMAT = 1
 _FURTHEST = 4
@@ -38,15 +38,11 @@ class GapModel:
 
     @classmethod
     def load(cls, path: Path) -> "GapModel":
-        with np.load(path, allow_pickle=False) as stored:
-            arrays = dict(stored)
-        if arrays.pop("format") != FORMAT:
-            raise AnalysisError(f"The topic model {path.name} is not this version's.", "Reinstall chatview.")
-        return cls(**{**arrays, "words": pl.Series(arrays["words"])})
+        arrays = load_arrays(path, FORMAT)
+        return cls(words=pl.Series(arrays.pop("words")), **arrays)
 
     def save(self, path: Path) -> None:
-        arrays = {**vars(self), "words": np.array(self.words.to_list()), "format": FORMAT}
-        np.savez_compressed(path, allow_pickle=False, **arrays)
+        save_arrays(path, FORMAT, {**vars(self), "words": np.array(self.words.to_list())})
 
     def log_odds(self, features: Iterable[Floats], evidence: Evidence) -> Floats:
         windows = evidence.windows

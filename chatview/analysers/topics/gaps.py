@@ -4,6 +4,8 @@ One model knows short chats and one long talk; a conversation's size sets their 
 and crowding were tuned on the corpora in the models' card. The other constants are set by judgement.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 
@@ -13,6 +15,7 @@ from chatview.analysers.topics.levels import DEFAULT_LEVEL, DETAIL, LEVELS, rank
 from chatview.analysers.topics.sequence import Sequence
 from chatview.analysers.topics.windows import Windows
 from chatview.data_files import data_path
+from chatview.model.analyser import Progress
 from chatview.model.arrays import Bools, Floats, Ints
 
 _CHAT_SIZE, _TALK_SIZE = 25, 100
@@ -38,7 +41,7 @@ _CROWD, _LONGEST_IN_A_CROWD = 15, 120
 """A crowd drifts from subject to subject with none of the signals that a meeting gives."""
 
 
-def cut_gaps(evidence: Evidence, sequence: Sequence) -> Ints:
+def cut_gaps(evidence: Evidence, sequence: Sequence, progress: Progress) -> Ints:
     """Return the coarsest level that cuts each gap, or LEVELS if none does."""
     windows = evidence.windows
     size = (windows.end - windows.first) * np.maximum(
@@ -48,16 +51,25 @@ def cut_gaps(evidence: Evidence, sequence: Sequence) -> Ints:
     margin = _CLEAN_BREAK_WEIGHT * _clean_breaks(evidence) + _SILENCE_WEIGHT * sequence.hesitation
     margin += _SIGNPOST_WEIGHT * evidence.signposts
     if talk.any():
-        margin += talk * talk_margin(_model("talk").log_odds(talk_features(evidence), evidence), windows)
+        odds = _log_odds("talk", talk_features(evidence), evidence, lambda done: progress(0.7 * done))
+        margin += talk * talk_margin(odds, windows)
     if talk.min() < 1:
-        margin += (1 - talk) * (_model("chat").log_odds(chat_features(evidence), evidence) - _CHAT_THRESHOLD)
+        odds = _log_odds("chat", chat_features(evidence), evidence, lambda done: progress(0.7 + 0.2 * done))
+        margin += (1 - talk) * (odds - _CHAT_THRESHOLD)
     people = pl.DataFrame({"who": evidence.speaker, "where": windows.conversation})
     crowded = people.select(pl.col("who").n_unique().over("where") > _CROWD).to_series().to_numpy()
     return nested_cuts(margin, size, sequence.breaks, windows, crowded)
 
 
-def _model(name: str) -> GapModel:
-    return GapModel.load(data_path("resources", "topics", f"{name}.npz"))
+def _log_odds(name: str, features: Iterator[Floats], evidence: Evidence, progress: Progress) -> Floats:
+    model = GapModel.load(data_path("resources", "topics", f"{name}.npz"))
+
+    def reported() -> Iterator[Floats]:
+        for number, column in enumerate(features):
+            progress(number / len(model.means))
+            yield column
+
+    return model.log_odds(reported(), evidence)
 
 
 def talk_margin(log_odds: Floats, windows: Windows) -> Floats:
@@ -133,7 +145,7 @@ def _spaced(order: Ints, cut: Bools, spacing: Ints, breaks: Bools, windows: Wind
     low = np.maximum(windows.place - spacing + 1, windows.first)
     high = np.minimum(windows.place + spacing, windows.end)
     taken, blocked = np.zeros(len(cut), bool), bytearray(len(cut))
-    for gap in gaps.tolist():
+    for gap in gaps.data:
         if not blocked[gap]:
             taken[gap] = True
             blocked[low[gap] : high[gap]] = b"\1" * (high[gap] - low[gap])

@@ -41,7 +41,7 @@ class Labeller:
         self._phrases = phrases_of(content, dialogue.derived(tokens_of), rows)
         self._typical = Typical(content.counts, dialogue, rows)
         self._step = len(rows) // _MOST_COUNTED + 1
-        self._sample = content.forms[:: self._step], self._phrases.counts[:: self._step]
+        self._sample = content.forms[:: self._step].astype(np.float32), self._phrases.counts[:: self._step]
         form_uses = np.bincount(self._sample[0].indices, minlength=len(content.stem_of))
         self._uses = np.bincount(content.stem_of, form_uses, content.counts.shape[1])
         self._unfit = _vague(content) | ((content.called_share > _CALLED) & (content.noun_share < _CALLED))

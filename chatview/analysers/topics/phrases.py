@@ -8,7 +8,7 @@ import polars as pl
 from chatview.analysers.topics.content import Content, as_read
 from chatview.analysers.topics.vectors import Sparse
 from chatview.model.arrays import Bools, Ints
-from chatview.text.tokens import UNSPACED, Tokens
+from chatview.text.tokens import UNSPACED, Tokens, tally
 
 _LEAST_USES = 2
 _LEAST_NPMI = 0.4
@@ -62,7 +62,7 @@ def _touching(places: Ints, tokens: Tokens) -> Bools:
 
 def _collocations(stem: Ints, touching: Bools, total: int) -> Bools:
     """Return whether each word and the next meet far more often than chance, by gensim's NPMI score."""
-    uses = np.bincount(stem)
+    uses = tally(stem, int(stem.max(initial=0)) + 1)
     places = np.flatnonzero(touching & (stem[:-1] != stem[1:]))
     pairs = pl.DataFrame({"one": stem[places], "other": stem[places + 1], "place": places})
     counted = pairs.group_by("one", "other").len().filter(pl.col("len") >= _LEAST_USES)

@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
-from chatview.model.arrays import Bools, Ints, ranges
+from chatview.model.arrays import Bools, Ints
 from chatview.model.dialogue import Dialogue
 from chatview.text.language import languages_of
 from chatview.text.stems import stems
 from chatview.text.stop_words import fillers_among, listed_among, stop_words_among, word_list
-from chatview.text.tokens import tokens_of
+from chatview.text.tokens import tally, tokens_of
 
 _FAIR_SHARE = 0.05
 _BY_SCRIPT = {"ar": r"\p{Arabic}", "zh": r"\p{Han}", "ru": r"\p{Cyrillic}"}
@@ -38,8 +38,9 @@ class TermLanguages:
         most = np.zeros(len(tokens.terms), np.int64)
         lengths = np.diff(tokens.offsets)
         for number, rows in enumerate(groups["index"] if len(groups) > 1 else ()):
-            used = tokens.term_ids[ranges(tokens.offsets[rows.to_numpy()], lengths[rows.to_numpy()])]
-            uses = np.bincount(used, minlength=len(most))
+            chosen = np.zeros(len(dialogue), bool)
+            chosen[rows.to_numpy()] = True
+            uses = tally(tokens.term_ids[np.repeat(chosen, lengths)], len(most))
             self._home[uses > most] = number
             most = np.maximum(most, uses)
 

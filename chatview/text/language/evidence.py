@@ -112,6 +112,8 @@ def term_costs(terms: pl.Series, scripts: Ints, listed: Listed) -> Ints:
         cost[rows, ENGLISH] = _FOREIGN
         cost[member] = 0
         costs[batch] = np.minimum(cost, _FOREIGN) / STEP
+    if len(telling) > _BATCH_TERMS:
+        _model.cache_clear()  # A large dialogue needs the room more than the next one needs the half second.
     return costs
 
 
