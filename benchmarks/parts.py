@@ -14,6 +14,7 @@ from benchmarks.table import Row
 from chatview.engine.registry import BUILT_IN
 
 _SMALL = 10_000
+_WARM_UP = 2_000
 _READ_REPEATS = 3
 _CORPORA = {
     "AMI": "ami/[EIT][A-Z][0-9]*.csv",
@@ -41,18 +42,31 @@ class Bench:
     corpora: Path | None
     _first: dict[int, Measured] = field(default_factory=dict)
 
+    @cached_property
+    def environment(self) -> dict[str, str]:
+        """Let chatview start from compiled bytecode, as the peers that pip installs do."""
+        compiling = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(self.work / "bytecode")}
+        compiling |= {"QT_QPA_PLATFORM": qt_platform()} if qt_platform() else {}
+        chat = self.inputs.chat("whatsapp", _WARM_UP)
+        probe("window_probe", "analysed", chat, environment=compiling | self._profile("warm-up"))
+        return compiling
+
+    def _profile(self, name: str) -> dict[str, str]:
+        return {
+            "CHATVIEW_CACHE_DIR": str(self.scratch / name / "cache"),
+            "CHATVIEW_CONFIG_DIR": str(self.scratch / name / "config"),
+        }
+
     def step(self, step: str, format: str, messages: int) -> Measured:
-        measured = probe("library_probe", step, self.inputs.chat(format, messages))
+        measured = probe(
+            "library_probe", step, self.inputs.chat(format, messages), environment=self.environment
+        )
         require_all("chatview", measured.facts["messages"], messages)
         return measured
 
     def window(self, stage: str, path: Path, messages: int, profile: str) -> Measured:
         """Open the window. The wall time runs until the stage is painted, and leaves out closing."""
-        environment = {
-            "CHATVIEW_CACHE_DIR": str(self.scratch / profile / "cache"),
-            "CHATVIEW_CONFIG_DIR": str(self.scratch / profile / "config"),
-        } | ({"QT_QPA_PLATFORM": qt_platform()} if qt_platform() else {})
-        measured = probe("window_probe", stage, path, environment=environment)
+        measured = probe("window_probe", stage, path, environment=self.environment | self._profile(profile))
         require_all("The window", measured.facts["messages"], messages)
         reached = measured.facts["usable_at" if stage == "usable" else "analysed_at"]
         return replace(measured, wall_s=reached - measured.started)
@@ -148,7 +162,7 @@ def corpora(bench: Bench) -> Iterator[Row]:
     for name, pattern in _CORPORA.items():
         if not (paths := sorted(bench.corpora.glob(pattern))):
             raise BenchmarkError(f"{bench.corpora} holds no {pattern}")
-        run = probe("library_probe", "all", *paths)
+        run = probe("library_probe", "all", *paths, environment=bench.environment)
         count, seconds = run.facts["messages"], run.facts["analysis_s"]
         yield Row(f"{name}, {count:,} utterances", run, f"{count / seconds:,.0f} analysed a second")
 
