@@ -105,7 +105,8 @@ def _resolve(
     if "recipients" in dialogue.utterances.columns:
         recipients = dialogue.utterances.select("conversation", speaker="recipients").explode("speaker")
         members = pl.concat([members, recipients])
-    local = sole(members.unique().join(aliases, on="speaker"), "conversation", "alias")
+    used = aliases.filter(np.isin(aliases["alias"].to_numpy(), matches.phrase, kind="table"))
+    local = sole(members.unique().join(used, on="speaker"), "conversation", "alias")
     local = local.select(
         key=pl.col("conversation").cast(pl.Int64) * len(aliases) + pl.col("alias"), who="speaker"
     )
