@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from chatview.cli import cache, graph, read, render, table, view
+from chatview.cli import cache, compare, graph, read, render, report, save, table, view
 from chatview.cli.options import with_groups
 from chatview.cli.terminal import tell
 from chatview.errors import ChatviewError, UsageError
@@ -20,6 +20,9 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "table": table.table,
     "graph": graph.graph,
     "render": render.render,
+    "compare": compare.compare,
+    "report": report.report,
+    "save": save.save,
 }
 
 app = typer.Typer(

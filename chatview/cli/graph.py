@@ -9,7 +9,6 @@ from chatview.cli.options import Inputs, Loading, Picks, check_output
 from chatview.cli.terminal import tell
 from chatview.errors import UsageError
 from chatview.export.graphs import GRAPH_SUFFIXES, check_dynamic, companions, write_graph
-from chatview.model.selection import Selection
 from chatview.query.graphs import GRAPH_KINDS, Graph, build_graph
 from chatview.query.graphs.appearance import ColourBy, Look, SizeBy
 from chatview.query.graphs.finding import finding
@@ -61,21 +60,20 @@ def graph(
     look = Look(size_by, colour_by)
     # Links carry the mood of their messages.
     moods = ("sentiment",) * (kind == "participants")
-    analysis = loading.analyse(inputs, GRAPH_KINDS[kind] + moods + look.needs + picks.needs)
-    centre = None if around is None else find_node(analysis, around)
-    selection = picks.selection(analysis)
-    made = build_graph(analysis, selection, kind, centre, stated_only)
+    workspace = loading.open(inputs, GRAPH_KINDS[kind] + moods + look.needs, picks)
+    centre = None if around is None else find_node(workspace.edited, around)
+    made = build_graph(workspace.analysis, workspace.selection, kind, centre, stated_only)
     if output.suffix.lower() in GRAPH_SUFFIXES:
         write_graph(made, output, look, dynamic=dynamic, bins=bins or BINS)
     else:
-        _draw(made, selection, kind, look, output)
+        _draw(made, workspace, kind, look, output)
     if centre:
         tell(finding(made))
     size = f"{counted(made.nodes.height, 'node')} and {counted(made.edges.height, 'edge')}"
     tell(f"Wrote {' and '.join(map(str, written))}. The graph has {size}.")
 
 
-def _draw(made: Graph, selection: Selection, kind: str, look: Look, output: Path) -> None:
+def _draw(made: Graph, workspace: Workspace, kind: str, look: Look, output: Path) -> None:
     from chatview.gui.loader import require_qt
 
     require_qt()
@@ -87,6 +85,4 @@ def _draw(made: Graph, selection: Selection, kind: str, look: Look, output: Path
         window.graph.set_look(look)
         window.graph.set_stated_only(made.stated_only)
 
-    workspace = Workspace(made.analysis)
-    workspace.select(selection)
     render(workspace, output, view="graph", size=(1400, 900), theme_name="light", prepare=prepare)

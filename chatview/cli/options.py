@@ -17,9 +17,10 @@ from chatview.engine.run import Run, finished_layers
 from chatview.errors import UsageError, WriteError
 from chatview.export.protect import refuse_to_overwrite
 from chatview.export.suffix import checked_suffix
-from chatview.model.dialogue import Dialogue
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
+from chatview.state.disguising import pseudonymise
+from chatview.state.workspace import Workspace
 from chatview.store.cache import Cache
 
 
@@ -55,6 +56,7 @@ class Picks:
     conversation: Annotated[list[str] | None, _selecting("--conversation", "NAME", "Repeat for several.")] = (
         None
     )
+    tag: Annotated[list[str] | None, _selecting("--tag", "NAME", "A tag given in a project.")] = None
     search: Annotated[str | None, _selecting("--search", "TEXT", "Utterances that hold this text.")] = None
 
     @property
@@ -79,6 +81,9 @@ class Loading:
     only: Annotated[list[str] | None, _reading("--only", "A,B", "Run only these analysers.")] = None
     without: Annotated[list[str] | None, _reading("--without", "A,B", "Leave out these analysers.")] = None
     no_cache: Annotated[bool, _reading("--no-cache", "", "Neither read nor write the cache.")] = False
+    pseudonymise: Annotated[
+        bool, _reading("--pseudonymise", "", "Replace names, addresses and phone numbers.")
+    ] = False
 
     def _settings(self, *, of_reader: bool) -> dict[str, str]:
         found = {}
@@ -103,18 +108,23 @@ class Loading:
     def cache(self) -> Cache | None:
         return None if self.no_cache else Cache.default()
 
-    def read(self, inputs: list[Path]) -> Dialogue:
-        dialogue = readers.read(inputs, format=self.format, settings=self.read_settings)
-        tell_report(dialogue)
-        return dialogue
-
-    def analyse(self, inputs: list[Path], needed: Collection[str] | None) -> Analysis:
-        """Read, then run the chosen analysers among those needed. None needs them all."""
+    def open(self, inputs: list[Path], needed: Collection[str] | None, picks: Picks) -> Workspace:
+        """Read, run the chosen analysers among those needed, and select. None needs them all."""
         plan = self.plan
-        analysers = plan.analysers(needed)
-        dialogue = self.read(inputs)
-        run = Run(dialogue, analysers, self.cache)
-        return Analysis(dialogue, finished_layers(run, show_progress), plan.settings)
+        if needed is not None:
+            needed = (*needed, *picks.needs, *("entities",) * self.pseudonymise)
+        plan.check()
+        analysers = [] if needed == () else plan.analysers(needed)
+        dialogue = readers.read(inputs, format=self.format, settings=self.read_settings)
+        if not self.pseudonymise:
+            tell_report(dialogue)
+        layers = finished_layers(Run(dialogue, analysers, self.cache), show_progress) if analysers else {}
+        workspace = Workspace(Analysis(dialogue, layers, plan.settings))
+        workspace.select(picks.selection(workspace.edited))
+        if self.pseudonymise:
+            pseudonymise(workspace)
+            tell_report(workspace.dialogue)
+        return workspace
 
 
 def check_output(output: Path | None, suffixes: Collection[str], inputs: list[Path]) -> None:

@@ -7,7 +7,6 @@ import typer
 from chatview.cli.options import Inputs, Loading, Picks, check_output
 from chatview.cli.output import Output
 from chatview.export.tables import TABLE_SUFFIXES
-from chatview.query.analysis import Analysis
 from chatview.query.listing import listing
 
 
@@ -22,9 +21,6 @@ def read(
 ) -> None:
     """List the utterances as read, with no analysis."""
     check_output(output.path, TABLE_SUFFIXES, inputs)
-    loading.plan.check()
-    analysis = loading.analyse(inputs, picks.needs) if picks.needs else Analysis(loading.read(inputs))
-    dialogue = analysis.dialogue
-    output.emit(
-        dialogue.report.skipped if skipped else listing(dialogue, analysis.rows(picks.selection(analysis)))
-    )
+    workspace = loading.open(inputs, (), picks)
+    dialogue = workspace.dialogue
+    output.emit(dialogue.report.skipped if skipped else listing(dialogue, workspace.listed_rows))

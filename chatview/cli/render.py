@@ -9,7 +9,6 @@ import typer
 from chatview.cli.options import Inputs, Loading, Picks, check_output
 from chatview.cli.terminal import tell
 from chatview.errors import UsageError
-from chatview.state.workspace import Workspace
 
 _SIDES_PX = range(400, 8001)
 
@@ -34,8 +33,6 @@ def render(
     sides = re.fullmatch(r"(\d{1,5})[xX×](\d{1,5})", size)
     if not sides or not all(int(side) in _SIDES_PX for side in sides.groups()):
         raise UsageError(f"{size} is not a size.", "Give one such as 1600x1000, each side from 400 to 8000.")
-    analysis = loading.analyse(inputs, None)
-    workspace = Workspace(analysis)
-    workspace.select(picks.selection(analysis))
+    workspace = loading.open(inputs, None, picks)
     draw(workspace, output, view=view, size=(int(sides[1]), int(sides[2])), theme_name=theme)
     tell(f"Wrote {output}.")

@@ -20,5 +20,5 @@ def table(
     """Print or write one analysed table, for the selection."""
     uses = tables.find_table(name).uses
     check_output(output.path, TABLE_SUFFIXES, inputs)
-    analysis = loading.analyse(inputs, None if uses is None else uses + picks.needs)
-    output.emit(tables.table(name, analysis, picks.selection(analysis)))
+    workspace = loading.open(inputs, uses, picks)
+    output.emit(tables.table(name, workspace.analysis, workspace.selection))

@@ -23,8 +23,8 @@ SMALL_BYTES = 1_500_000
 """Less text than this is analysed sooner than processes could start."""
 STOPPING_S = 2.0
 """How long to wait for cancelled workers to go."""
-_MOST_WORKERS = 3
-"""Each holds the dialogue and its tokens, and more would shorten the wait but little."""
+_MOST_WORKERS = 2
+"""Each holds the dialogue and its tokens: with a third, a million messages would need over 3 GB."""
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,13 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from chatview.engine.registry import available
+from chatview.gui import annotating, correcting, keeping, pseudonymising, searching
 from chatview.gui.controls import caption
 from chatview.gui.dialogs.analysers import AnalysersDialog
 from chatview.gui.dialogs.shortcuts import show_shortcuts
 from chatview.gui.exporting import ExportMenu
+from chatview.gui.transcript.commands import COMMANDS
+from chatview.gui.viewer import VIEWS
 from chatview.model.selection import Selection
 from chatview.state.workspace import Workspace
 from chatview.store.cache import Cache
@@ -20,6 +23,8 @@ if TYPE_CHECKING:
     from chatview.gui.window import Window
 
 _Key = QKeySequence.StandardKey
+_FEATURES = (keeping, searching, correcting, annotating, pseudonymising)
+"""Modules that add commands of their own."""
 
 
 class Menus:
@@ -28,20 +33,26 @@ class Menus:
         self.actions: list[QAction] = []
         self._conditions: dict[QAction, Callable[[Workspace], bool]] = {}
         self.exports = ExportMenu(window)
-        for title, fill in (
-            ("&File", self._file),
-            ("&Selection", self._selection),
-            ("&View", self._view),
-            ("&Analysis", self._analysis),
-            ("&Help", self._help),
-        ):
-            fill(window.menuBar().addMenu(title))
+        self.utterance_commands = list(COMMANDS)
+        """What the transcript offers for its current utterance."""
+        self.file, self.edit, self.selection, self.view, self.analysis, self.help = map(
+            window.menuBar().addMenu, ("&File", "&Edit", "&Selection", "&View", "&Analysis", "&Help")
+        )
+        self._opening(self.file)
+        self._undoing(self.edit)
+        self._selection(self.selection)
+        self._view(self.view)
+        self._analysis(self.analysis)
+        for feature in _FEATURES:
+            feature.install(window, self)
+        self._leaving(self.file)
+        self._help(self.help)
 
     def refresh(self, workspace: Workspace | None) -> None:
         for action, condition in self._conditions.items():
             action.setEnabled(workspace is not None and condition(workspace))
 
-    def _always(self, menu: QMenu, text: str, run: Callable[[], object], *keys: str | _Key) -> QAction:
+    def always(self, menu: QMenu, text: str, run: Callable[[], object], *keys: str | _Key) -> QAction:
         action = menu.addAction(text)
         action.setShortcuts(
             list(dict.fromkeys(sequence for key in keys if not (sequence := QKeySequence(key)).isEmpty()))
@@ -50,32 +61,37 @@ class Menus:
         self.actions.append(action)
         return action
 
-    def _command(
+    def command(
         self,
         menu: QMenu,
         text: str,
         run: Callable[[Workspace], object],
         *keys: str | _Key,
         when: Callable[[Workspace], bool] = bool,
-    ) -> None:
+    ) -> QAction:
         """Add a command that needs an open dialogue."""
-        self._conditions[self._always(menu, text, lambda: run(self._window.viewer.workspace), *keys)] = when
+        action = self.always(menu, text, lambda: run(self._window.viewer.workspace), *keys)
+        self._conditions[action] = when
+        return action
 
-    def _file(self, menu: QMenu) -> None:
+    def _opening(self, menu: QMenu) -> None:
         window = self._window
-        self._always(menu, "&Open files…", window.choose_files, _Key.Open)
-        self._always(menu, "Open a &folder…", window.choose_folder, "Ctrl+Shift+O")
+        self.always(menu, "&Open files…", window.choose_files, _Key.Open)
+        self.always(menu, "Open a &folder…", window.choose_folder, "Ctrl+Shift+O")
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
-        self._command(menu, "&How this was read…", lambda _: window.show_report(), "Ctrl+I")
-        self._command(menu, "Choose the co&lumns…", lambda _: window.choose_columns(), when=self._is_table)
+        self.command(menu, "&How this was read…", lambda _: window.show_report(), "Ctrl+I")
+        self.command(menu, "Choose the co&lumns…", lambda _: window.choose_columns(), when=self._is_table)
+
+    def _leaving(self, menu: QMenu) -> None:
+        window = self._window
         menu.addSeparator()
         self.actions += self.exports.actions()
         for action in (menu.addMenu(self.exports), *self.exports.actions()):
             self._conditions[action] = bool
         menu.addSeparator()
-        self._command(menu, "&Close", lambda _: window.show_welcome(), "Ctrl+W")
-        self._always(menu, "&Quit", window.close, "Ctrl+Q")
+        self.command(menu, "&Close", lambda _: window.show_welcome(), "Ctrl+W")
+        self.always(menu, "&Quit", window.close, "Ctrl+Q")
 
     def _is_table(self, workspace: Workspace) -> bool:
         return bool(self._window.request.paths) and any(
@@ -90,11 +106,13 @@ class Menus:
         menu.addSeparator()
         menu.addAction("Forget these", preferences.forget_recent).setEnabled(bool(preferences.recent))
 
-    def _selection(self, menu: QMenu) -> None:
-        add = partial(self._command, menu)
+    def _undoing(self, menu: QMenu) -> None:
+        add = partial(self.command, menu)
         add("&Undo", Workspace.undo, _Key.Undo, when=lambda open: open.can_undo)
         add("&Redo", Workspace.redo, "Ctrl+Shift+Z", "Ctrl+Y", when=lambda open: open.can_redo)
-        menu.addSeparator()
+
+    def _selection(self, menu: QMenu) -> None:
+        add = partial(self.command, menu)
         add("&Search", lambda _: self._window.viewer.toolbar.start_search(), _Key.Find, "/")
         add("Pick &conversations…", lambda _: self._window.viewer.toolbar.pick_conversations(), "Ctrl+L")
         add("Unanswered &questions", lambda open: open.list_unanswered(not open.only_unanswered), "Ctrl+U")
@@ -108,9 +126,9 @@ class Menus:
 
     def _view(self, menu: QMenu) -> None:
         window = self._window
-        for number, name in enumerate(("Timeline", "Graph"), 1):
-            self._command(menu, f"&{name}", partial(self._show_view, name), f"Ctrl+{number}")
-        self._command(
+        for number, name in enumerate(VIEWS, 1):
+            self.command(menu, f"&{name}", partial(self._show_view, name), f"Ctrl+{number}")
+        self.command(
             menu,
             "Time &zone…",
             lambda _: window.choose_zone(),
@@ -119,7 +137,7 @@ class Menus:
         menu.addSeparator()
         themes = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
         choices = {
-            name: self._always(menu, text, partial(window.set_theme, name)) for name, text in themes.items()
+            name: self.always(menu, text, partial(window.set_theme, name)) for name, text in themes.items()
         }
 
         def tick() -> None:
@@ -134,24 +152,23 @@ class Menus:
 
     def _analysis(self, menu: QMenu) -> None:
         window = self._window
-        self._command(menu, "&Settings…", lambda open: AnalysersDialog(window, open).open(), "Ctrl+,")
+        self.command(menu, "&Settings…", lambda open: AnalysersDialog(window, open).open(), "Ctrl+,")
         menu.addSeparator()
         self.switches = {}
         for name in available():
-            self._command(menu, caption(name.capitalize()), partial(_switch, name))
-            self.switches[name] = self.actions[-1]
+            self.switches[name] = self.command(menu, caption(name.capitalize()), partial(_switch, name))
             self.switches[name].setCheckable(True)
         menu.aboutToShow.connect(self._tick_analysers)
         menu.addSeparator()
-        self._command(menu, "S&top analysing", Workspace.cancel, "Ctrl+.", when=lambda open: open.working)
-        self._command(
+        self.command(menu, "S&top analysing", Workspace.cancel, "Ctrl+.", when=lambda open: open.working)
+        self.command(
             menu,
             "&Run again",
             lambda open: open.analyse(open.plan),
             "Ctrl+R",
             when=lambda open: any(job.error or job.cancelled for job in open.jobs.values()),
         )
-        self._always(menu, "&Clear the cache", self._clear_cache)
+        self.always(menu, "&Clear the cache", self._clear_cache)
 
     def _tick_analysers(self) -> None:
         workspace = self._window.workspace
@@ -162,8 +179,12 @@ class Menus:
         self._window.statusBar().showMessage(f"Freed {Cache.default().trim(0) / 1e6:,.1f} MB", 8000)
 
     def _help(self, menu: QMenu) -> None:
-        self._always(
-            menu, "&Keys and gestures", lambda: show_shortcuts(self._window, self.actions), "?", "F1"
+        self.always(
+            menu,
+            "&Keys and gestures",
+            lambda: show_shortcuts(self._window, self.actions, self.utterance_commands),
+            "?",
+            "F1",
         )
 
 

@@ -14,6 +14,7 @@ from chatview.gui.lanes.view import AxisView
 from chatview.gui.painting import CENTRE, rounded, text
 from chatview.gui.theme import Size, colour, font
 from chatview.model.axis import AxisKind, Interval
+from chatview.model.selection import Selection
 from chatview.query.lanes import EVERYONE
 from chatview.query.phrases import counted, duration, interval_name
 from chatview.query.ticks import ticks
@@ -50,9 +51,9 @@ class Ruler(AxisView):
 
     def summary(self) -> str:
         workspace = self.workspace
-        low, high = workspace.dialogue.row_range(workspace.interval)
+        present = len(workspace.analysis.rows(Selection(workspace.interval)))
         selected = len(workspace.analysis.rows(workspace.selection))
-        parts = [f"{selected:,} of " * workspace.selection.has_picks + counted(high - low, "utterance")]
+        parts = [f"{selected:,} of " * workspace.selection.has_picks + counted(present, "utterance")]
         if workspace.dialogue.axis.kind is not AxisKind.SEQUENCE:
             parts.insert(0, duration(workspace.interval.length))
         return " · ".join(parts)

@@ -1,4 +1,4 @@
-"""The ruler and the four panels, on one time axis."""
+"""The ruler and the panels, on one time axis."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -8,7 +8,9 @@ from chatview.gui.controls import column, named
 from chatview.gui.lanes.panel import TITLE_BAR_PX
 from chatview.gui.lanes.rows import PADDING_PX, ROW_PX
 from chatview.gui.panels.entities import EntitiesPanel
+from chatview.gui.panels.notes import NotesPanel
 from chatview.gui.panels.participants import ParticipantsPanel
+from chatview.gui.panels.pinned import PinnedPanel
 from chatview.gui.panels.sentiment import SentimentPanel
 from chatview.gui.panels.topics import TopicsPanel
 from chatview.gui.ruler import Ruler
@@ -24,10 +26,13 @@ class Timeline(QWidget):
         self.sentiment = SentimentPanel(workspace)
         self.participants = ParticipantsPanel(workspace)
         self.entities = EntitiesPanel(workspace)
-        self._panels = (self.topics, self.sentiment, self.participants, self.entities)
+        self.notes = NotesPanel(workspace)
+        self.pinned = PinnedPanel(workspace)
+        self.panels = (self.notes, self.pinned, self.topics, self.sentiment, self.participants, self.entities)
+        """The first two hide themselves while they have nothing to show."""
         self._sized_by_user = False
         self._splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
-        for panel in self._panels:
+        for panel in self.panels:
             self._splitter.addWidget(panel)
         self._splitter.splitterMoved.connect(self._keep_sizes)
         self.setLayout(column(self.ruler, self._splitter, gap=0))
@@ -37,7 +42,7 @@ class Timeline(QWidget):
         self._sized_by_user = True
 
     def _on_change(self, change: Change) -> None:
-        if Change.ANALYSIS in change:
+        if change & (Change.ANALYSIS | Change.EDITS):
             self._share_height()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -47,9 +52,11 @@ class Timeline(QWidget):
         """Give each panel the rows it wants. When room is short the longest lists lose whole rows."""
         if self._sized_by_user:
             return
-        room = self.height() - self.ruler.height() - len(self._panels) * (TITLE_BAR_PX + 1) + 1
-        heights = [panel.body.wanted_height() for panel in self._panels]
+        shown = [panel for panel in self.panels if not panel.isHidden()]
+        room = self.height() - self.ruler.height() - len(shown) * (TITLE_BAR_PX + 1) + 1
+        heights = [panel.body.wanted_height() for panel in shown]
         while sum(heights) > room and max(heights) > 2 * (ROW_PX + PADDING_PX):
             heights[heights.index(max(heights))] -= ROW_PX
         heights[-1] += max(0, room - sum(heights))
-        self._splitter.setSizes([height + TITLE_BAR_PX for height in heights])
+        given = dict(zip(shown, heights, strict=True))
+        self._splitter.setSizes([given.get(panel, 0) + TITLE_BAR_PX for panel in self.panels])

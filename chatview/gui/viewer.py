@@ -1,30 +1,46 @@
-"""An open dialogue: toolbar, strip, the timeline or the graph, and the transcript."""
+"""An open dialogue: toolbar, strip, one of the views, and the transcript."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
+from chatview.gui.compare import CompareView
 from chatview.gui.controls import column
 from chatview.gui.graph import GraphView
+from chatview.gui.moments import MomentsView
 from chatview.gui.strip import IntervalStrip
 from chatview.gui.timeline import Timeline
 from chatview.gui.toolbar import Toolbar
+from chatview.gui.transcript.commands import Command
 from chatview.gui.transcript.pane import TranscriptPane
 from chatview.state.workspace import Workspace
 
+VIEWS: dict[str, Callable[[Workspace], QWidget]] = {
+    "Timeline": Timeline,
+    "Graph": GraphView,
+    "Moments": MomentsView,
+    "Compare": CompareView,
+}
+
 
 class Viewer(QWidget):
-    def __init__(self, workspace: Workspace, open_files: Callable[[], None], exports: QMenu) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        open_files: Callable[[], None],
+        exports: QMenu,
+        commands: Sequence[Command],
+    ) -> None:
         super().__init__()
         self.workspace = workspace
         self.strip = IntervalStrip(workspace)
         self.timeline = Timeline(workspace)
         self.graph = GraphView(workspace)
-        self.transcript = TranscriptPane(workspace)
+        self.transcript = TranscriptPane(workspace, commands)
         self._views: dict[str, QWidget] = {"Timeline": self.timeline, "Graph": self.graph}
         self.toolbar = Toolbar(
-            workspace, {name: partial(self.show_view, name) for name in self._views}, open_files, exports
+            workspace, {name: partial(self.show_view, name) for name in VIEWS}, open_files, exports
         )
         self._stack = QStackedWidget()
         for view in self._views.values():
@@ -38,8 +54,15 @@ class Viewer(QWidget):
         self.setLayout(box)
         self.show_view("Timeline")
 
+    def view(self, name: str) -> QWidget:
+        """Return one of the `VIEWS`, which is built when first wanted."""
+        if name not in self._views:
+            self._views[name] = VIEWS[name](self.workspace)
+            self._stack.addWidget(self._views[name])
+        return self._views[name]
+
     def show_view(self, name: str) -> None:
-        self._stack.setCurrentWidget(self._views[name])
+        self._stack.setCurrentWidget(self.view(name))
         self.toolbar.tabs[name].setChecked(True)
 
     @property
@@ -48,4 +71,4 @@ class Viewer(QWidget):
         if self._stack.currentWidget() is self.graph:
             self.graph.settle()
             return self.graph.figure
-        return self.timeline
+        return self._stack.currentWidget()

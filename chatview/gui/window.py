@@ -147,7 +147,7 @@ class Window(QMainWindow):
     def show_workspace(self, workspace: Workspace) -> None:
         self._close_workspace()
         self.workspace = workspace
-        self._viewer = Viewer(workspace, self.choose_files, self.menus.exports)
+        self._viewer = Viewer(workspace, self.choose_files, self.menus.exports, self.menus.utterance_commands)
         workspace.listen(self._on_change)
         self._show_page(self._viewer)
         self._viewer.strip.setFocus()
@@ -181,7 +181,7 @@ class Window(QMainWindow):
     def _on_change(self, change: Change) -> None:
         if self.centralWidget() is not self._viewer:
             return
-        if change & (Change.SELECTION | Change.PROGRESS):
+        if change & (Change.SELECTION | Change.PROGRESS | Change.EDITS):
             self.menus.refresh(self.workspace)
         if Change.PROGRESS in change:
             self.status.describe(self.workspace)

@@ -38,7 +38,7 @@ class TopicLayer:
     topics: pl.DataFrame
     """One row for each level and topic, sorted by both: `level`, `topic`, `words` (a list, best first),
     `typical` (a list of utterance ids, most typical first) and `colour` (a small number that a topic
-    keeps from level to level where it can)."""
+    keeps from level to level where it can). An optional `name` takes the place of a label."""
     level: int
     """The level shown."""
     label_words: int = 3

@@ -5,8 +5,8 @@ from typing import Literal, TypeAlias
 
 from chatview.model.axis import Interval
 
-PickKind: TypeAlias = Literal["speakers", "topics", "entities", "conversations"]
-PICK_KINDS: tuple[PickKind, ...] = ("speakers", "topics", "entities", "conversations")
+PickKind: TypeAlias = Literal["speakers", "topics", "entities", "conversations", "tags"]
+PICK_KINDS: tuple[PickKind, ...] = ("speakers", "topics", "entities", "conversations", "tags")
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Selection:
     topics: frozenset[int] = frozenset()
     entities: frozenset[int] = frozenset()
     conversations: frozenset[int] = frozenset()
+    tags: frozenset[int] = frozenset()
     search: str = ""
     within: Interval | None = None
     """Milliseconds from the start of each recording, for a range that applies to all of them."""

@@ -21,6 +21,7 @@ _KINDS: dict[str, PickKind] = {
     "topic": "topics",
     "entity": "entities",
     "conversation": "conversations",
+    "tag": "tags",
 }
 
 
@@ -31,6 +32,7 @@ class Criteria(TypedDict, total=False):
     topic: Names
     entity: Names
     conversation: Names
+    tag: Names
     search: str | None
 
 

@@ -58,9 +58,10 @@ class GroupIndex:
         if column not in self._running:
             values = self.numbers(column)
             kind = np.float64 if values.dtype.kind == "f" else np.int32 if values.itemsize == 1 else np.int64
-            running = self._running[column] = np.zeros(len(self.rows) + 1, kind)
+            running: np.ndarray = np.zeros(len(self.rows) + 1, kind)
             running[1:] = values.take(self.rows)
             np.cumsum(running, dtype=kind, out=running)
+            self._running[column] = running
         return np.diff(self._running[column][cuts]).astype(np.float64)
 
     def counts(self, low: int, high: int) -> Ints:

@@ -14,6 +14,7 @@ from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.model.layers import Layer, LinkLayer, MentionLayer, TopicLayer, UtteranceLayer
 from chatview.model.selection import PickKind
 from chatview.query.contacts import all_contacts
+from chatview.query.notes import PlacedNote, tag_names, tagged
 from chatview.query.phrases import UNKNOWN_SPEAKER
 from chatview.query.search import search_hits
 from chatview.query.threads import reply_columns
@@ -28,6 +29,9 @@ class Layered:
 
     dialogue: Dialogue
     layers: Mapping[str, Layer] = field(default_factory=dict)
+    notes: tuple[PlacedNote, ...] = field(default=(), kw_only=True)
+    hidden_speakers: frozenset[int] = field(default=frozenset(), kw_only=True)
+    """No selection holds what they say, and no link leads to them."""
 
     def _last(self, kind: type[L]) -> L | None:
         return next(
@@ -50,7 +54,12 @@ class Layered:
     @cached_property
     def contacts(self) -> pl.DataFrame:
         assert self.links, "contacts need reply links"
-        return all_contacts(self.dialogue, self.links)
+        every = all_contacts(self.dialogue, self.links)
+        return (
+            every.filter(~pl.col("target").is_in(list(self.hidden_speakers)))
+            if self.hidden_speakers
+            else every
+        )
 
     def require(self, analyser: str, user: str) -> None:
         """Refuse unless an analyser's results are there, from it or from a replacement."""
@@ -121,7 +130,7 @@ class Layered:
         if kind == "entities" and self.mentions:
             found = self.mentions.mentions
             return found["utterance"].to_numpy(), found["entity"].to_numpy()
-        return every[:0], every[:0]
+        return tagged(self.notes) if kind == "tags" else (every[:0], every[:0])
 
     def names(self, kind: PickKind) -> list[str]:
         """Return what each speaker, topic, entity or conversation is called, by its number."""
@@ -144,6 +153,7 @@ class Layered:
         return {
             "speakers": [*self.dialogue.speakers, *unknown],
             "conversations": list(self.dialogue.conversations),
+            "tags": tag_names(self.notes),
             "topics": self.topics.labels if self.topics else [],
             "entities": self.mentions.entities["name"].to_list() if self.mentions else [],
         }

@@ -44,7 +44,7 @@ def speaker_links(layered: Layered, rows: Ints, *, stated_only: bool = False) ->
     def total(column: str) -> Floats:
         if column not in layered.columns:
             return np.zeros(np.count_nonzero(used))
-        return np.bincount(pair, layered.numbers(column)[utterance], len(used))[used]
+        return np.bincount(pair, layered.numbers(column)[utterance], len(used))[used].astype(np.float64)
 
     return (
         found.select("source", "target")[example[used]]

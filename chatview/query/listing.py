@@ -33,7 +33,7 @@ def listing(dialogue: Dialogue, rows: Ints, analysed: dict[str, pl.Series] | Non
 
     One of the source's columns that could be taken for ours is renamed `NAME_in_source`.
     """
-    part = dialogue.utterances[rows] if len(rows) < len(dialogue) else dialogue.utterances
+    part = dialogue.utterances[rows]
     columns = {
         "id": pl.Series(rows, dtype=pl.Int64),
         "conversation": named(dialogue.conversations, part["conversation"]),

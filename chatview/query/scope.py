@@ -42,7 +42,8 @@ class Scope:
         layered = self._layered
         rows, groups = layered.members(kind) if kind else (self._rows, np.zeros(len(self._rows), np.int8))
         count = len(layered.names(kind)) if kind else 1
-        return GroupIndex.of(rows, groups, count, len(layered.dialogue), layered.numbers)
+        index = GroupIndex.of(rows, groups, count, len(layered.dialogue), layered.numbers)
+        return index.keeping(self.matches) if layered.hidden_speakers else index
 
     def counts(self, kind: PickKind, interval: Interval | None) -> Ints:
         """Count the utterances of every speaker, topic or conversation, or the mentions of every entity."""
@@ -107,7 +108,7 @@ def mood(positive: Floats, negative: Floats, analysed: Floats) -> Floats:
 
 def _matches(layered: Layered, picks: Selection) -> Bools:
     dialogue = layered.dialogue
-    matches = np.ones(len(dialogue), bool)
+    matches = ~np.isin(dialogue.speaker, list(layered.hidden_speakers))
     for kind in PICK_KINDS:
         if picked := picks.picked(kind):
             rows, groups = layered.members(kind)

@@ -14,6 +14,7 @@ from chatview.query.graphs.network import speaker_figures
 from chatview.query.graphs.participants import participant_graph
 from chatview.query.links import speaker_links
 from chatview.query.listing import as_times, listing, named
+from chatview.query.notes import note_columns, touching
 from chatview.query.scope import Tally
 from chatview.query.threads import unanswered
 from chatview.text.tokens import Kind, tokens_of, word_counts
@@ -43,7 +44,20 @@ def _figure(values: Floats) -> pl.Series:
 
 
 def _utterances(analysis: Analysis, selection: Selection) -> pl.DataFrame:
-    return listing(analysis.dialogue, analysis.rows(selection), analysis.columns)
+    columns = analysis.columns | note_columns(analysis.notes, len(analysis.dialogue))
+    return listing(analysis.dialogue, analysis.rows(selection), columns)
+
+
+def _notes(analysis: Analysis, selection: Selection) -> pl.DataFrame:
+    notes = touching(analysis.notes, analysis.rows(selection))
+    first = listing(analysis.dialogue, np.array([note.first for note in notes], np.int64))
+    return first.select(
+        pl.Series("tag", [note.tag for note in notes], pl.String),
+        pl.Series("note", [note.text for note in notes], pl.String),
+        pl.col("id").alias("first"),
+        pl.Series("last", [note.last for note in notes], pl.Int64),
+        *("conversation", "speaker", "start", "text"),
+    )
 
 
 def _unanswered(analysis: Analysis, selection: Selection) -> pl.DataFrame:
@@ -194,6 +208,7 @@ TABLES = {
     "entities": Table(_entities, ("entities",), "entities"),
     "links": Table(_links, ("replies", "sentiment"), "replies"),
     "unanswered": Table(_unanswered, ("participation", "replies"), "replies"),
+    "notes": Table(_notes, ()),
     "conversations": Table(_conversations, ()),
 }
 

@@ -51,12 +51,12 @@ def parent_of(dialogue: Dialogue, columns: Mapping[str, pl.Series], row: int) ->
 
 
 def thread_of(columns: Mapping[str, pl.Series], row: int) -> Ints:
-    return (columns["thread"] == columns["thread"][row]).arg_true().cast(pl.Int64).to_numpy()
+    return np.flatnonzero((columns["thread"] == columns["thread"][row]).fill_null(False).to_numpy())
 
 
 def unanswered(columns: Mapping[str, pl.Series], rows: Ints) -> Ints:
     """Return the questions among these utterances that nobody took up, anywhere in the dialogue."""
-    return rows[columns["unanswered"].gather(rows).fill_null(False).to_numpy()]
+    return rows.compress(columns["unanswered"].gather(rows).fill_null(False).to_numpy())
 
 
 def thread_roots(parent: Ints) -> Ints:

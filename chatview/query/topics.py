@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import polars as pl
 
 from chatview.model.arrays import Ints
@@ -43,9 +44,15 @@ class Topics:
     @cached_property
     def labels(self) -> list[str]:
         return [
-            ", ".join(words[: self.layer.label_words]) or f"Topic {topic}"
-            for topic, words in self.details.select("topic", "words").rows()
+            each.get("name") or ", ".join(each["words"][: self.layer.label_words]) or f"Topic {each['topic']}"
+            for each in self.details.to_dicts()
         ]
+
+    def anchor(self, topic: int) -> int:
+        """Return an utterance that is likely to stay in a topic through another analysis."""
+        typical = [row for row in self.details["typical"][topic] if self.topic[row] == topic]
+        rows = np.flatnonzero(self.topic == topic)
+        return int(typical[0] if typical else rows[len(rows) // 2])
 
     @cached_property
     def spans(self) -> dict[int, tuple[Ints, Ints]]:

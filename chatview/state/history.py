@@ -1,5 +1,6 @@
 """Undo and redo over immutable values."""
 
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -24,6 +25,11 @@ class History(Generic[T]):
             gesture = None
         self.current, self._gesture = value, gesture
         self._future.clear()
+
+    def rewrite(self, change: Callable[[T], T]) -> None:
+        """Pass every value, past and future too, through a function."""
+        self._past, self._future = [*map(change, self._past)], [*map(change, self._future)]
+        self.current = change(self.current)
 
     @property
     def can_undo(self) -> bool:

@@ -9,9 +9,13 @@ from chatview.engine.run import Job, Run
 from chatview.model.arrays import Ints
 from chatview.model.axis import Interval
 from chatview.model.dialogue import Dialogue
+from chatview.model.edits import Correction, Edits, StoredSelection
+from chatview.model.keys import UtteranceKey, key_of
 from chatview.model.layers import Layer, TopicLayer
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
+from chatview.query.editing import edited
+from chatview.query.stored_selection import restored, stored
 from chatview.query.threads import unanswered
 from chatview.state.history import History
 from chatview.store.cache import Cache
@@ -26,6 +30,7 @@ class Change(Flag):
     REVEAL = auto()
     """The transcript should scroll to `current`."""
     EXCERPT = auto()
+    EDITS = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,15 +43,23 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class _Step:
-    """A selection, with the topics that its topic numbers refer to."""
+    """A selection, with all that gives its numbers their meaning."""
 
     selection: Selection
     topic_level: int | None = None
+    edits: Edits = Edits()  # noqa: RUF009 (immutable)
 
 
 class Workspace:
-    def __init__(self, analysis: Analysis, cache: Cache | None = None) -> None:
-        self.analysis = analysis
+    def __init__(self, analysis: Analysis, cache: Cache | None = None, edits: Edits | None = None) -> None:
+        self.source = analysis
+        """What was read, and what the analysers found. Keys are made from its dialogue."""
+        self._applied = edits or Edits()
+        self.edited = edited(analysis, self._applied)
+        """The source with the user's corrections and notes. Edits use its names."""
+        self.analysis = self.edited
+        """What is shown: `edited`, through the disguise if there is one. Their numbers are the same."""
+        self.disguise: Callable[[Analysis], Analysis] | None = None
         self.cache = cache
         self.plan = Plan(only=tuple(analysis.layers), settings=analysis.settings)
         self.jobs = {name: Job(1.0, layer) for name, layer in analysis.layers.items()}
@@ -56,7 +69,7 @@ class Workspace:
         self.pointed: int | None = None
         self.current: int | None = None
         """The utterance last jumped to."""
-        self._history = History(_Step(Selection()))
+        self._history = History(_Step(Selection(), edits=self._applied))
         self._listeners: list[Callable[[Change], None]] = []
         self._label_words: int | None = None
         self._run: Run | None = None
@@ -127,9 +140,46 @@ class Workspace:
 
     def show_zone(self, zone: str) -> None:
         """Show clock times in another zone. No utterance moves."""
-        dialogue = replace(self.dialogue, axis=replace(self.dialogue.axis, zone=zone))
-        self.analysis = Analysis(dialogue, self.analysis.layers, self.analysis.settings)
-        self._announce(Change.ANALYSIS | Change.PROGRESS)
+        dialogue = replace(self.source.dialogue, axis=replace(self.dialogue.axis, zone=zone))
+        self.source = replace(self.source, dialogue=dialogue)
+        self._announce(Change.PROGRESS | self._rebuild(anyway=True))
+
+    # Corrections, notes and the rest of the user's work
+
+    @property
+    def edits(self) -> Edits:
+        return self._history.current.edits
+
+    def key(self, row: int) -> UtteranceKey:
+        return key_of(self.source.dialogue, row)
+
+    def edit(self, edits: Edits) -> None:
+        """Replace the edits, as one step to undo. Picks stay where their names still exist."""
+        picks, gesture = self.stored_selection(), object()
+        step = self._history.current
+        self._history.record(
+            replace(step, selection=Selection(self.selection.interval), edits=edits), gesture
+        )
+        change = self._rebuild()
+        selection = replace(restored(self.source.dialogue, self.edited, picks), within=step.selection.within)
+        self._history.record(replace(self._history.current, selection=selection), gesture)
+        self._announce(Change.SELECTION | change)
+
+    def correct(self, *corrections: Correction) -> None:
+        self.edit(replace(self.edits, corrections=self.edits.corrections + corrections))
+
+    def stored_selection(self, name: str = "") -> StoredSelection:
+        return stored(self.source.dialogue, self.edited, self.selection, name)
+
+    def restore(self, saved: StoredSelection) -> None:
+        gesture = object()
+        if saved.topic_level is not None:
+            self.set_topic_level(saved.topic_level, gesture)
+        self.select(restored(self.source.dialogue, self.edited, saved), gesture)
+
+    def set_disguise(self, disguise: Callable[[Analysis], Analysis] | None) -> None:
+        self.disguise, self.excerpt = disguise, None
+        self._announce(Change.SELECTION | Change.PROGRESS | self._rebuild(anyway=True))
 
     # Pointing
 
@@ -165,7 +215,8 @@ class Workspace:
 
     def set_topic_level(self, level: int, gesture: object = None) -> None:
         """Show coarser or finer topics. Picked topics are dropped, since they belong to their level."""
-        self._history.record(_Step(self.selection.without("topics"), level), gesture)
+        step = replace(self._history.current, selection=self.selection.without("topics"), topic_level=level)
+        self._history.record(step, gesture)
         self._selected()
 
     def set_label_words(self, count: int) -> None:
@@ -190,11 +241,13 @@ class Workspace:
         self.plan = plan
         if any(job.layer and name not in kept for name, job in self.jobs.items()):
             # The numbers of topics and entities mean nothing in another analysis.
-            self._history = History(_Step(self.selection.without("topics").without("entities")))
+            self._history.rewrite(
+                lambda step: _Step(step.selection.without("topics").without("entities"), None, step.edits)
+            )
             self._label_words = self.excerpt = None
         self.jobs = {name: kept.get(name, Job()) for name in analysers}
         self._run = Run(
-            self.dialogue, [analysers[name] for name in analysers if name not in kept], self.cache
+            self.source.dialogue, [analysers[name] for name in analysers if name not in kept], self.cache
         )
         self._announce(Change.SELECTION | Change.PROGRESS | self._rebuild())
 
@@ -214,20 +267,25 @@ class Workspace:
         self._listeners.clear()
         self.cancel()
 
-    def _rebuild(self) -> Change:
-        """Bring the analysis into line with the finished jobs and the chosen topic level."""
+    def _rebuild(self, *, anyway: bool = False) -> Change:
+        """Bring the analysis into line with the finished jobs, the chosen topic level and the edits."""
         layers = {name: self._as_shown(name, job.layer) for name, job in self.jobs.items() if job.layer}
-        if layers == self.analysis.layers:
-            return Change(0)
-        self.analysis = Analysis(self.dialogue, layers, self.plan.settings)
-        return Change.ANALYSIS
+        before, self._applied = self._applied, self.edits
+        change = Change(0) if before == self.edits else Change.EDITS
+        if layers != self.source.layers:
+            self.source = Analysis(self.source.dialogue, layers, self.plan.settings)
+        elif not anyway and (before.corrections, before.notes) == (self.edits.corrections, self.edits.notes):
+            return change
+        self.edited = edited(self.source, self.edits)
+        self.analysis = self.disguise(self.edited) if self.disguise else self.edited
+        return change | Change.ANALYSIS
 
     def _as_shown(self, name: str, layer: Layer) -> Layer:
         if not isinstance(layer, TopicLayer):
             return layer
         level = self._history.current.topic_level
         wanted = layer.level if level is None else level, self._label_words or layer.label_words
-        shown = self.analysis.layers.get(name)
+        shown = self.source.layers.get(name)
         if isinstance(shown, TopicLayer) and shown.levels is layer.levels:
             layer = shown
         if wanted == (layer.level, layer.label_words):

@@ -41,6 +41,13 @@ def test_whatsapp_removes_only_what_the_app_wrote(fields, written, kept):
     assert fields(f"14/03/2024 10:00 - Ana: {written}\n", "text") == [kept]
 
 
+def test_whatsapp_lines_that_end_in_a_colon_gain_no_space(read_text):
+    text = "[13/03/2024, 09:30:00] Ana: Bring these:\nrope:\ntent\n[13/03/2024, 09:31:00] Ben:\nwill do\n"
+    dialogue = read_text(text)
+    assert dialogue.text.to_list() == ["Bring these:\nrope:\ntent", "will do"]
+    assert list(dialogue.speakers) == ["Ana", "Ben"]
+
+
 def test_whatsapp_keeps_an_ios_caption(fields):
     assert fields("\u200e[14/03/2024, 10:00:00] Ana: Our view \u200eimage omitted\n", "text") == ["Our view"]
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from chatview.gui.controls import STRETCH, column, label, row
 from chatview.gui.dialogs.base import Dialog
-from chatview.gui.transcript.commands import COMMANDS
+from chatview.gui.transcript.commands import Command
 
 _GESTURES = {
     "Drag on the strip": "Select, slide or resize the interval",
@@ -24,14 +24,14 @@ _GESTURES = {
 }
 
 
-def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
+def show_shortcuts(parent: QWidget, actions: Iterable[QAction], commands: Iterable[Command]) -> None:
     keys = {
         action.shortcut().toString(QKeySequence.SequenceFormat.NativeText): action.iconText().rstrip("…")
         for action in actions
         if not action.shortcut().isEmpty()
     }
     sides = []
-    in_transcript = {command.key: f"In the transcript: {command.caption.lower()}" for command in COMMANDS}
+    in_transcript = {command.key: f"In the transcript: {command.caption.lower()}" for command in commands}
     for pairs in (keys, _GESTURES | in_transcript):
         form = QFormLayout(horizontalSpacing=16)
         for how, what in pairs.items():

@@ -11,6 +11,7 @@ from chatview.gui.lanes.rows import Order, Row, RowsView
 from chatview.gui.painting import DIMMED, PILL_WIDTH_PX, RIGHT, rectangles, rounded, text
 from chatview.gui.theme import Size, colour, font
 from chatview.model.arrays import Floats, Ints
+from chatview.model.selection import Selection
 from chatview.query.phrases import counted, percent
 from chatview.state.workspace import Change, Workspace
 
@@ -34,10 +35,10 @@ class SpeakerRows(RowsView):
         return True
 
     def empty_message(self) -> str:
-        return "" if len(self.workspace.dialogue) else "Nobody speaks."
+        return "" if len(self.listed()) else "Nobody speaks."
 
     def listed(self) -> Ints:
-        return np.arange(len(self.workspace.analysis.names("speakers")))
+        return np.flatnonzero(self.workspace.analysis.scope(Selection()).counts("speakers", None))
 
     def draw_headers(self, painter: QPainter, rows: list[Row], areas: list[QRectF]) -> None:
         colours, counts = theme.current(), self.counts()

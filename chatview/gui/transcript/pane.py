@@ -1,15 +1,18 @@
 """The transcript under a title bar that says what it lists."""
 
+from collections.abc import Sequence
+
 from chatview.gui.controls import ElidedLabel, button
 from chatview.gui.lanes.panel import Panel
+from chatview.gui.transcript.commands import Command
 from chatview.gui.transcript.view import Transcript
 from chatview.query.phrases import counted
 from chatview.state.workspace import Change, Workspace
 
 
 class TranscriptPane(Panel):
-    def __init__(self, workspace: Workspace) -> None:
-        self.view = Transcript(workspace)
+    def __init__(self, workspace: Workspace, commands: Sequence[Command]) -> None:
+        self.view = Transcript(workspace, commands)
         self.note = ElidedLabel(role="note")
         self.back = button("Back", lambda: workspace.show_excerpt(None), "chip")
         self.unanswered = button(

@@ -1,6 +1,6 @@
 """The transcript. It scrolls by utterance and lays out only those on screen, so its length costs nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -21,7 +21,7 @@ from chatview.gui import theme
 from chatview.gui.controls import named, tip
 from chatview.gui.painting import CENTRE, rounded, text
 from chatview.gui.theme import colour
-from chatview.gui.transcript.commands import COMMANDS, go_to_parent
+from chatview.gui.transcript.commands import Command, go_to_parent
 from chatview.gui.transcript.entry import Entry, Fold
 from chatview.model.arrays import Ints
 from chatview.query.phrases import quoted, utterance_heading
@@ -32,10 +32,10 @@ _ENTRIES_KEPT = 300
 
 
 class Transcript(QAbstractScrollArea):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, commands: Sequence[Command]) -> None:
         super().__init__()
         named(self, "transcript", "Transcript")
-        self.workspace = workspace
+        self.workspace, self._commands = workspace, commands
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -217,7 +217,7 @@ class Transcript(QAbstractScrollArea):
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for command in COMMANDS:
+        for command in self._commands:
             action = menu.addAction(f"{command.caption}\t{command.key}", partial(command.run, workspace, row))
             action.setEnabled(command.applies(workspace, row))
         menu.popup(event.globalPos())
@@ -235,7 +235,7 @@ class Transcript(QAbstractScrollArea):
         }
         step = next((step for key, step in steps.items() if key == event.key()), 0)
         pressed = QKeySequence(event.keyCombination())
-        command = next((command for command in COMMANDS if QKeySequence(command.key) == pressed), None)
+        command = next((command for command in self._commands if QKeySequence(command.key) == pressed), None)
         if step and len(rows):
             start = self._top - (step == 1) if place is None else place
             row = int(rows[max(0, min(start + step, len(rows) - 1))])

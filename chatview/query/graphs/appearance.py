@@ -84,7 +84,8 @@ def node_moods(graph: Graph) -> pl.Series:
 
 def main_topics(graph: Graph) -> pl.Series:
     """Return the topic with most of each node's selected utterances, the lowest of equals; or null."""
-    analysis, found = graph.analysis, {}
+    analysis = graph.analysis
+    found: dict[str, int] = {}
     for kind in graph.nodes["kind"].unique() if analysis.topics else ():
         assert analysis.topics
         rows, groups = analysis.members(NODE_KINDS[kind])

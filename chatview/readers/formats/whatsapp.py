@@ -119,9 +119,16 @@ def _stamped_turns(source: Source, ending: str) -> pl.DataFrame:
 
 def _cut(lines: pl.Series, ending: str) -> pl.DataFrame:
     """Cut lines into `stamp`, `speaker` and `text`. The text, which is most of a file, is copied once."""
+    parts = _cut_spaced(lines, ending)
     if len(bare := lines.str.ends_with(":").arg_true()):
-        lines = lines.clone().scatter(bare, lines.gather(bare) + " ")
+        # A colon that ends a line may close the name, of a message whose first line is empty.
+        again = _cut_spaced(lines.gather(bare) + " ", ending)
+        again = again.with_columns(pl.col("text").str.strip_suffix(" "))
+        parts = parts.with_columns(parts[name].scatter(bare, again[name]) for name in ("speaker", "text"))
+    return parts
 
+
+def _cut_spaced(lines: pl.Series, ending: str) -> pl.DataFrame:
     def split(column: str, mark: str, *names: str) -> pl.Expr:
         return pl.col(column).str.splitn(mark, len(names)).struct.rename_fields(names)
 

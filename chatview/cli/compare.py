@@ -1,0 +1,5 @@
+"""`chatview compare`."""
+
+
+def compare() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`chatview report`."""
+
+
+def report() -> None:
+    raise NotImplementedError

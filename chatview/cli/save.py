@@ -1,0 +1,5 @@
+"""`chatview save`."""
+
+
+def save() -> None:
+    raise NotImplementedError

@@ -1,0 +1,10 @@
+"""The moments view."""
+
+from PySide6.QtWidgets import QWidget
+
+from chatview.state.workspace import Workspace
+
+
+class MomentsView(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()

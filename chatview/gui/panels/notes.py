@@ -1,0 +1,15 @@
+"""The notes panel."""
+
+from PySide6.QtWidgets import QWidget
+
+from chatview.gui.lanes.panel import Panel
+from chatview.gui.lanes.rows import RowsView
+from chatview.state.workspace import Workspace
+
+
+class NotesPanel(Panel):
+    body: RowsView
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("notes", "Notes", QWidget())
+        self.hide()

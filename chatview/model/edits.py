@@ -1,0 +1,82 @@
+"""The user's own work on a dialogue, held as names and keys, never rows, so that it outlasts an analysis."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from chatview.model.axis import Interval
+from chatview.model.keys import UtteranceKey
+
+
+class Action(StrEnum):
+    RENAME_SPEAKER = "rename speaker"
+    """`subject` becomes `value`. If somebody has that name already, the two are merged."""
+    HIDE_SPEAKER = "hide speaker"
+    RENAME_ENTITY = "rename entity"
+    """As for a speaker."""
+    HIDE_ENTITY = "hide entity"
+    RETYPE_ENTITY = "retype entity"
+    ADD_ENTITY = "add entity"
+    """Every use of the words `subject`, in any letter case, is a mention of an entity of type `value`."""
+    RENAME_TOPIC = "rename topic"
+    """The topic of the one utterance in `keys` is called `value`."""
+    MERGE_TOPICS = "merge topics"
+    """The topic of the first utterance in `keys` joins that of the second."""
+    SPLIT_TOPIC = "split topic"
+    """What the first utterance's topic holds from there to the second becomes a new topic called `value`."""
+    SET_SENTIMENT = "set sentiment"
+    """The one utterance in `keys` is `value`: positive, neutral or negative."""
+
+
+@dataclass(frozen=True)
+class Correction:
+    """Corrections apply in order, each to the names that the earlier ones left."""
+
+    action: Action
+    subject: str = ""
+    value: str = ""
+    keys: tuple[UtteranceKey, ...] = ()
+    level: int | None = None
+    """The level of topics that it corrects."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """A tag, with or without words, on the utterances from `first` to `last`."""
+
+    first: UtteranceKey
+    last: UtteranceKey
+    tag: str
+    text: str = ""
+    colour: int = 0
+    """A number into the palette's hues."""
+
+
+@dataclass(frozen=True)
+class StoredSelection:
+    """A selection by names. A topic is known by one of its utterances."""
+
+    name: str = ""
+    interval: Interval | None = None
+    speakers: tuple[str, ...] = ()
+    entities: tuple[str, ...] = ()
+    conversations: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    topics: tuple[UtteranceKey, ...] = ()
+    topic_level: int | None = None
+    search: str = ""
+
+
+@dataclass(frozen=True)
+class PinnedSearch:
+    """A search with a lane of its own."""
+
+    name: str
+    search: str
+
+
+@dataclass(frozen=True)
+class Edits:
+    corrections: tuple[Correction, ...] = ()
+    notes: tuple[Note, ...] = ()
+    selections: tuple[StoredSelection, ...] = ()
+    pinned: tuple[PinnedSearch, ...] = ()

@@ -1,0 +1,129 @@
+from datetime import datetime
+
+import pytest
+
+import chatview
+from chatview.model.edits import Action, Correction, Edits, Note
+from chatview.model.keys import key_of, rows_of
+from chatview.query.editing import edited
+from chatview.state.workspace import Workspace
+
+TALK = [
+    (datetime(2024, 3, 1, 9, minute), speaker, text)
+    for minute, (speaker, text) in enumerate(
+        [
+            ("Ana", "Did the blue fox cost $400?"),
+            ("Ben", "Yes, $400 and then $20."),
+            ("Benny", "That is wonderful."),
+            ("Ana", "ok"),
+            ("Bot", "Reminder: the Blue Fox is due."),
+            ("Ana", "Thanks."),
+        ]
+    )
+]
+
+
+@pytest.fixture(scope="module")
+def source(make_dialogue):
+    return chatview.analyse(make_dialogue(TALK), cache=False)
+
+
+def after(source, *corrections):
+    return edited(source, Edits(corrections))
+
+
+def column(analysis, table, key, value):
+    return dict(analysis.table(table).select(key, value).rows())
+
+
+def test_speakers_are_merged_renamed_and_hidden_everywhere(source):
+    analysis = after(
+        source,
+        Correction(Action.RENAME_SPEAKER, "Benny", "Ben"),
+        Correction(Action.RENAME_SPEAKER, "Ben", "Ben Ito"),
+        Correction(Action.HIDE_SPEAKER, "Bot"),
+    )
+    assert column(analysis, "speakers", "speaker", "utterances") == {"Ana": 3, "Ben Ito": 2}
+    assert analysis.table("utterances")["id"].to_list() == [0, 1, 2, 3, 5]
+    links = analysis.table("links")
+    assert {*links["source"], *links["target"]} == {"Ana", "Ben Ito"}
+
+
+def test_entities_are_added_merged_retyped_and_hidden(source):
+    analysis = after(
+        source,
+        Correction(Action.ADD_ENTITY, "Blue Fox", "PROJECT"),
+        Correction(Action.RENAME_ENTITY, "$20", "$400"),
+        Correction(Action.RETYPE_ENTITY, "$400", "FEE"),
+    )
+    assert analysis.table("entities").select("entity", "type", "mentions").rows() == [
+        ("$400", "FEE", 3),
+        ("Blue Fox", "PROJECT", 2),
+    ]
+    assert analysis.table("mentions", entity="Blue Fox").filter(type="PROJECT")["text"].to_list() == [
+        "blue fox",
+        "Blue Fox",
+    ]
+    assert "$400" not in after(source, Correction(Action.HIDE_ENTITY, "$400")).table("entities")["entity"]
+
+
+def test_a_topic_is_split_renamed_and_merged_again(source):
+    def key(row):
+        return key_of(source.dialogue, row)
+
+    level = source.topics.layer.level
+    whole = [Correction(Action.MERGE_TOPICS, keys=(key(row), key(0)), level=level) for row in range(6)]
+    named = Correction(Action.RENAME_TOPIC, value="Costs", keys=(key(0),), level=level)
+    split = Correction(Action.SPLIT_TOPIC, value="Aside", keys=(key(2), key(3)), level=level)
+    analysis = after(source, *whole, named, split)
+    assert column(analysis, "topics", "label", "utterances") == {"Costs": 4, "Aside": 2}
+    assert len({*analysis.topics.segment[[1, 2, 4]]}) == 3
+    assert column(after(source, *whole, named, split, whole[2]), "topics", "label", "utterances") == {
+        "Costs": 6
+    }
+
+
+def test_an_overridden_sentiment_changes_the_speakers_mood(source):
+    override = Correction(Action.SET_SENTIMENT, value="negative", keys=(key_of(source.dialogue, 2),))
+    moods = [
+        column(analysis, "speakers", "speaker", "sentiment_score")["Benny"]
+        for analysis in (source, after(source, override))
+    ]
+    assert moods == [1, -1]
+
+
+def test_keys_find_their_utterances_in_a_newer_export_under_another_name(make_dialogue):
+    old = make_dialogue([*TALK[:4], TALK[3]])
+    newer = [(datetime(2024, 2, 1), "Cy", "ok"), *TALK[1:4], TALK[3], *TALK[4:]]
+    keys = [key_of(old, row) for row in range(5)]
+    assert rows_of(make_dialogue(newer, conversation=["chat (1)"] * 7), keys) == [None, 1, 2, 3, 4]
+
+
+def test_notes_filter_and_are_exported(source):
+    first, last = (key_of(source.dialogue, row) for row in (1, 2))
+    analysis = edited(
+        source, Edits(notes=(Note(first, last, "cost", "Check this"), Note(last, last, "mood")))
+    )
+    rows = analysis.table("utterances", tag="cost").select("id", "tags", "notes").rows()
+    assert rows == [(1, ["cost"], ["Check this"]), (2, ["cost", "mood"], ["Check this"])]
+    assert analysis.table("notes", speaker="Ben").select("tag", "first", "last").rows() == [("cost", 1, 2)]
+
+
+def test_a_correction_keeps_picks_by_name_and_is_one_step_to_undo(source):
+    workspace = Workspace(source)
+    workspace.select(source.select(speaker="Bot"))
+    workspace.correct(Correction(Action.RENAME_SPEAKER, "Benny", "Ben"))
+    assert (len(workspace.dialogue.speakers), workspace.listed_rows.tolist()) == (3, [4])
+    workspace.undo()
+    assert (len(workspace.dialogue.speakers), workspace.listed_rows.tolist()) == (4, [4])
+
+
+def test_corrections_suit_awkward_dialogues(awkward_dialogue):
+    source = chatview.analyse(awkward_dialogue)
+    analysis = after(
+        source,
+        Correction(Action.RENAME_SPEAKER, "Ana", "Ben"),
+        Correction(Action.ADD_ENTITY, "北京", "PLACE"),
+    )
+    assert analysis.table("speakers")["utterances"].sum() == len(awkward_dialogue)
+    assert "Ana" not in analysis.dialogue.speakers
