@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QFileDialog, QMenu
+import polars as pl
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from chatview.errors import ChatviewError
 from chatview.export.graphs import GRAPH_SUFFIXES, companions, write_graph
@@ -51,6 +52,16 @@ class ExportMenu(QMenu):
         self.addSeparator()
         for name in TABLES:
             self._offer(f"Table of {name}…", Export(name, TABLE_SUFFIXES, partial(self._table, name)))
+
+    def export_table(self, what: str, make: Callable[[], pl.DataFrame]) -> None:
+        """Ask where, and write the table. `make` runs on another thread, so it must not touch a widget."""
+        self._ask_where(Export(what, TABLE_SUFFIXES, lambda path: lambda: write_table(make(), path)))
+
+    def export_figure(self, what: str, widget: QWidget) -> None:
+        """Ask where, and write the widget's picture."""
+        self._ask_where(
+            Export(what, PICTURE_SUFFIXES, lambda path: save_picture(widget, path, _PICTURE_SCALE))
+        )
 
     def _offer(self, caption: str, export: Export, key: str = "") -> None:
         self.addAction(caption, partial(self._ask_where, export)).setShortcut(key)
