@@ -23,6 +23,8 @@ Parcel: TypeAlias = list[bytes]
 _PIECE_BYTES = 4 << 20
 _POLL_S = 0.05
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_NEVER_RESTART = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}
+"""Where psutil is installed, loky would take the dialogue for a leak and restart the worker without it."""
 
 
 class Worker:
@@ -34,7 +36,7 @@ class Worker:
 
         self._line, self._far_end = get_context().Pipe()
         self._executor = ProcessPoolExecutor(
-            1, initializer=_begin, initargs=(self._far_end,), env=_ONE_THREAD
+            1, initializer=_begin, initargs=(self._far_end,), env=_ONE_THREAD | _NEVER_RESTART
         )
 
     def load(self, dialogue: Dialogue, progress: Progress) -> None:

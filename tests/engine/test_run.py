@@ -60,6 +60,18 @@ def test_a_dying_worker_takes_no_other_with_it(dialogue, workers):
     assert run.jobs["pid"].layer.columns["value"][0] != os.getpid()
 
 
+def test_a_worker_that_holds_much_memory_keeps_its_dialogue(dialogue, workers, monkeypatch):
+    def grow(progress):
+        sys.modules["__main__"].ballast = b"x" * 400_000_000
+        time.sleep(1.1)  # loky looks for leaks once a second
+        return [os.getpid()] * 2
+
+    monkeypatch.setattr(engine, "_MOST_WORKERS", 1)
+    run = Run(dialogue, [analyser("grows", grow), analyser("next", lambda _: [os.getpid()] * 2)], None)
+    layers = finished_layers(run)
+    assert layers["grows"].columns["value"][0] == layers["next"].columns["value"][0]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Signal 0 does not probe a process on Windows")
 def test_progress_arrives_and_cancelling_leaves_no_process(dialogue, workers, tmp_path):
     def stall(progress):
