@@ -14,6 +14,7 @@ from chatview.store.atomic import replacing
 
 _SHEET_ROWS = 1_048_575
 _CELL_CHARS = 32_767
+_WIDEST_CHARS = 60
 
 
 def with_iso_times(table: pl.DataFrame) -> pl.DataFrame:
@@ -26,9 +27,15 @@ def with_iso_times(table: pl.DataFrame) -> pl.DataFrame:
 
 def flattened(table: pl.DataFrame) -> pl.DataFrame:
     """Return a table of numbers, truth values and strings only."""
-    lists = pl.selectors.list().cast(pl.List(pl.String)).list.join("; ")
-    categories = (pl.selectors.enum() | pl.selectors.categorical()).cast(pl.String)
-    return with_iso_times(table).with_columns(lists, categories, pl.selectors.struct().struct.json_encode())
+    kinds = pl.selectors
+    # Notes are prose, with semicolons of their own.
+    prose = kinds.list() & kinds.by_name("notes", require_all=False)
+    return with_iso_times(table).with_columns(
+        prose.cast(pl.List(pl.String)).list.join("\n"),
+        (kinds.list() - prose).cast(pl.List(pl.String)).list.join("; "),
+        (kinds.enum() | kinds.categorical() | kinds.date() | kinds.time()).cast(pl.String),
+        kinds.struct().struct.json_encode(),
+    )
 
 
 def write_json_lines(table: pl.DataFrame, file: BinaryIO) -> None:
@@ -54,13 +61,29 @@ def _write_xlsx(table: pl.DataFrame, file: BinaryIO) -> None:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         heading = book.add_format({"bold": True})
-        for number, values in enumerate(table.iter_columns()):
-            sheet.write_string(0, number, values.name, heading)
-            # Plain `write` would turn text into formulas and links.
-            write = sheet.write_string if values.dtype == pl.String else sheet.write
+        plain = book.add_format()
+
+        def write_text(row: int, column: int, words: str, look: object = None) -> None:
+            # `write` would make formulas and links, and even `write_string` takes <r>…</r> for its own XML.
+            if words.startswith("<r>") and words.endswith("</r>"):
+                sheet.write_rich_string(row, column, words[:1], look or plain, words[1:])
+            else:
+                sheet.write_string(row, column, words, look)
+
+        for number, values in enumerate(map(_exact_in_a_sheet, table.iter_columns())):
+            write_text(0, number, values.name, heading)
+            widest = max(len(str(value)) for value in (values.name, *values.head(200).drop_nulls()))
+            sheet.set_column(number, number, min(widest + 2, _WIDEST_CHARS))
+            write = write_text if values.dtype == pl.String else sheet.write
             for row, value in enumerate(values, 1):
                 if value is not None:
                     write(row, number, value)
+
+
+def _exact_in_a_sheet(values: pl.Series) -> pl.Series:
+    """A spreadsheet keeps 15 digits, so longer whole numbers, such as a service's ids, become text."""
+    too_long = values.dtype.is_integer() and (values.cast(pl.Float64).abs() >= 1e15).any()
+    return values.cast(pl.String) if too_long else values
 
 
 _WRITERS: dict[str, Callable[[pl.DataFrame, BinaryIO], None]] = {

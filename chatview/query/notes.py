@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from chatview.model.arrays import Ints, ranges
+from chatview.model.arrays import Bools, Ints, ranges
 from chatview.model.dialogue import Dialogue
 from chatview.model.edits import Note
 from chatview.model.keys import rows_of
+from chatview.query.phrases import counted, utterance_heading, utterance_time
 
 
 class PlacedNote(NamedTuple):
@@ -35,37 +36,83 @@ def tag_names(notes: Sequence[PlacedNote]) -> list[str]:
     return list(dict.fromkeys(note.tag for note in sorted(notes, key=lambda note: note.number)))
 
 
-def _covered(notes: Sequence[PlacedNote]) -> pl.DataFrame:
-    """Return a row for each `note` and each `row` that it covers."""
+def _ends(notes: Sequence[PlacedNote]) -> tuple[Ints, Ints]:
+    """Return each note's first row, and the row after its last."""
     firsts = np.array([note.first for note in notes], np.int64)
-    lengths = np.array([note.last + 1 for note in notes], np.int64) - firsts
-    return pl.DataFrame({"row": ranges(firsts, lengths), "note": np.repeat(np.arange(len(notes)), lengths)})
+    return firsts, np.array([note.last + 1 for note in notes], np.int64)
+
+
+def _pieces(notes: Sequence[PlacedNote]) -> tuple[Ints, list[list[PlacedNote]]]:
+    """Cut the rows wherever a note starts or ends. Returns the cuts, and the notes from each to the next."""
+    firsts, stops = _ends(notes)
+    cuts = np.unique(np.concatenate([[0], firsts, stops]))
+    over: list[list[PlacedNote]] = [[] for _ in cuts]
+    for note, low, high in zip(notes, cuts.searchsorted(firsts), cuts.searchsorted(stops), strict=True):
+        for piece in over[low:high]:
+            piece.append(note)
+    return cuts, over
 
 
 def tagged(notes: Sequence[PlacedNote]) -> tuple[Ints, Ints]:
     """Return `(rows, tags)`: each utterance once for each of its tags, in row order."""
-    names, covered = tag_names(notes), _covered(notes)
-    tags = pl.Series([names.index(note.tag) for note in notes], dtype=pl.Int32).gather(covered["note"])
-    pairs = covered.select(pl.col("row").cast(pl.Int32), tag=tags).unique().sort("row", "tag")
-    return pairs["row"].to_numpy(), pairs["tag"].to_numpy()
+    numbers = {name: number for number, name in enumerate(tag_names(notes))}
+    cuts, over = _pieces(notes)
+    pairs = [
+        (piece, tag) for piece, held in enumerate(over) for tag in sorted({numbers[n.tag] for n in held})
+    ]
+    pieces, tags = np.array(pairs, np.int64).reshape(-1, 2).T
+    lengths = cuts[pieces + 1] - cuts[pieces]
+    rows = ranges(cuts[pieces], lengths).astype(np.int32)
+    order = np.argsort(rows, kind="stable")
+    return rows[order], np.repeat(tags.astype(np.int32), lengths)[order]
 
 
 def note_columns(notes: Sequence[PlacedNote], row_count: int) -> dict[str, pl.Series]:
     """Return each utterance's `tags` and `notes` as lists, null where it has none."""
     if not notes:
         return {}
-    covered = _covered(notes)
-    words = pl.DataFrame({"tags": [note.tag for note in notes], "notes": [note.text for note in notes]})
-    lists = (
-        words[covered["note"]]
-        .with_columns(covered["row"])
-        .group_by("row")
-        .agg(pl.col("tags").unique(maintain_order=True), pl.col("notes").filter(pl.col("notes") != ""))
-    )
-    every = pl.DataFrame({"row": np.arange(row_count)})
-    return every.join(lists, on="row", how="left", maintain_order="left").drop("row").to_dict()
+    cuts, over = _pieces(notes)
+    lists = {
+        "tags": [list(dict.fromkeys(note.tag for note in held)) if held else None for held in over],
+        "notes": [[note.text for note in held if note.text] if held else None for held in over],
+    }
+    piece = cuts.searchsorted(np.arange(row_count), "right") - 1
+    return {name: pl.Series(name, values, pl.List(pl.String)).gather(piece) for name, values in lists.items()}
+
+
+def covers_any(notes: Sequence[PlacedNote], rows: Ints) -> Bools:
+    """Return whether each note covers any of these rows, which are ascending."""
+    firsts, stops = _ends(notes)
+    return rows.searchsorted(stops.astype(rows.dtype)) > rows.searchsorted(firsts.astype(rows.dtype))
 
 
 def touching(notes: Sequence[PlacedNote], rows: Ints) -> list[PlacedNote]:
     """Return the notes that cover any of these rows, which are ascending."""
-    return [note for note in notes if np.diff(np.searchsorted(rows, [note.first, note.last + 1]))[0]]
+    return [notes[place] for place in np.flatnonzero(covers_any(notes, rows))]
+
+
+def rows_under(note: PlacedNote, rows: Ints) -> Ints:
+    """Return those of some ascending rows that a note covers."""
+    low, high = rows.searchsorted(np.array([note.first, note.last + 1], rows.dtype))
+    return rows[low:high]
+
+
+def notes_on(notes: Sequence[PlacedNote], row: int) -> list[PlacedNote]:
+    """Return the notes that cover an utterance, the narrowest first."""
+    return sorted((n for n in notes if n.first <= row <= n.last), key=lambda n: (n.last - n.first, n.number))
+
+
+def stretches(chosen: Ints, among: Ints) -> Ints:
+    """Return the first and last row of each run of chosen rows that no other of `among` breaks."""
+    if not len(chosen):
+        return np.empty((0, 2), np.int64)
+    breaks = np.diff(among.searchsorted(chosen)) > 1
+    return np.column_stack([chosen[np.r_[True, breaks]], chosen[np.r_[breaks, True]]])
+
+
+def coverage(dialogue: Dialogue, rows: Ints) -> str:
+    """Say which utterances these are: who and when for one, how many and when for several."""
+    if len(rows) < 2:
+        return utterance_heading(dialogue, int(rows[0])) if len(rows) else "Only hidden speakers"
+    times = dict.fromkeys(utterance_time(dialogue, int(row)) for row in (rows[0], rows[-1]))
+    return f"{counted(len(rows), 'utterance')}, {' – '.join(times)}"

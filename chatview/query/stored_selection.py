@@ -1,7 +1,10 @@
 """Turns a selection's numbers into names that last, and back."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from chatview.model.dialogue import Dialogue
-from chatview.model.edits import StoredSelection
+from chatview.model.edits import Action, Correction, StoredSelection
 from chatview.model.keys import key_of, rows_of
 from chatview.model.selection import PickKind, Selection
 from chatview.query.analysis import Analysis
@@ -41,3 +44,26 @@ def restored(as_read: Dialogue, analysis: Analysis, saved: StoredSelection) -> S
         rows = [row for row in rows_of(as_read, saved.topics) if row is not None]
         selection = selection.with_picks("topics", frozenset(topics.topic[rows].tolist()))
     return selection
+
+
+def renamed(analysis: Analysis, saved: StoredSelection, corrections: Sequence[Correction]) -> StoredSelection:
+    """Return a selection with today's names for the speakers and entities renamed or merged since."""
+
+    def follow(names: tuple[str, ...], kind: PickKind, action: Action) -> tuple[str, ...]:
+        known = set(analysis.names(kind))
+        for step in corrections:
+            if step.action is action and step.subject not in known:
+                names = tuple(step.value if name == step.subject else name for name in names)
+        return names
+
+    return replace(
+        saved,
+        speakers=follow(saved.speakers, "speakers", Action.RENAME_SPEAKER),
+        entities=follow(saved.entities, "entities", Action.RENAME_ENTITY),
+    )
+
+
+def lost_picks(as_read: Dialogue, analysis: Analysis, saved: StoredSelection) -> int:
+    """Count the picks that `restored` has to leave out."""
+    lost = sum(len(set(getattr(saved, kind)) - set(analysis.names(kind))) for kind in _NAMED)
+    return lost + (rows_of(as_read, saved.topics).count(None) if analysis.topics else len(saved.topics))

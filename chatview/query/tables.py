@@ -14,7 +14,7 @@ from chatview.query.graphs.network import speaker_figures
 from chatview.query.graphs.participants import participant_graph
 from chatview.query.links import speaker_links
 from chatview.query.listing import as_times, listing, named
-from chatview.query.notes import note_columns, touching
+from chatview.query.notes import note_columns, rows_under, touching
 from chatview.query.scope import Tally
 from chatview.query.threads import unanswered
 from chatview.text.tokens import Kind, tokens_of, word_counts
@@ -49,8 +49,9 @@ def _utterances(analysis: Analysis, selection: Selection) -> pl.DataFrame:
 
 
 def _notes(analysis: Analysis, selection: Selection) -> pl.DataFrame:
-    notes = touching(analysis.notes, analysis.rows(selection))
-    first = listing(analysis.dialogue, np.array([note.first for note in notes], np.int64))
+    """Each note quotes its first utterance, passing over those of hidden speakers."""
+    notes, shown = touching(analysis.notes, analysis.rows(selection)), analysis.rows(Selection())
+    first = listing(analysis.dialogue, np.array([rows_under(note, shown)[0] for note in notes], np.int64))
     return first.select(
         pl.Series("tag", [note.tag for note in notes], pl.String),
         pl.Series("note", [note.text for note in notes], pl.String),

@@ -10,9 +10,11 @@ from chatview.gui import theme
 from chatview.gui.painting import PILL_WIDTH_PX, mood_pill, rounded, text
 from chatview.gui.theme import Size, colour, font
 from chatview.gui.transcript.marked_text import MarkedText
+from chatview.gui.transcript.note_cards import NoteCards
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.query.marks import marks_in
+from chatview.query.notes import PlacedNote, notes_on
 from chatview.query.phrases import addressees, quoted, speaker_name, utterance_time
 from chatview.query.threads import parent_of
 
@@ -56,7 +58,11 @@ class Entry:
         self.parent = parent_of(dialogue, analysis.columns, row)
         self._reply = self._reply_line()
         self._text_top = _PADDING_PX + _LINE_PX + _NOTE_PX * bool(self._envelope or self._reply)
-        self.height = self._text_top + self._text.height + _LINE_PX * bool(self.links) + _PADDING_PX
+        self.notes = NoteCards(notes_on(analysis.notes, row), row, self._inner_px)
+        self.notes_corner = QPointF(
+            _LEFT_PX, self._text_top + self._text.height + _LINE_PX * bool(self.links)
+        )
+        self.height = int(self.notes_corner.y()) + self.notes.height + _PADDING_PX
 
     def _reply_line(self) -> str:
         """Name what this replies to, unless that goes without saying: the line before, or its own author."""
@@ -92,6 +98,7 @@ class Entry:
         )
         for caption, area in self._link_areas().items():
             text(painter, area.translated(0, top), caption, colours.accent, small)
+        self.notes.draw(painter, self.notes_corner + QPointF(0, top))
 
     def _draw_heading(self, painter: QPainter, area: QRectF) -> None:
         colours, dialogue, columns = theme.current(), self._analysis.dialogue, self._analysis.columns
@@ -113,3 +120,6 @@ class Entry:
 
     def entity_at(self, point: QPointF) -> int | None:
         return self._text.entity_at(point - QPointF(_LEFT_PX, self._text_top))
+
+    def note_at(self, point: QPointF) -> PlacedNote | None:
+        return self.notes.note_at(point - self.notes_corner)

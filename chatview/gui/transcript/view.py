@@ -18,6 +18,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QMenu, QToolTip
 
 from chatview.gui import theme
+from chatview.gui.annotating.actions import LOCKED, can_annotate, note_tip
+from chatview.gui.annotating.editors import NoteDialog
 from chatview.gui.controls import named, tip
 from chatview.gui.painting import CENTRE, rounded, text
 from chatview.gui.theme import colour
@@ -167,6 +169,7 @@ class Transcript(QAbstractScrollArea):
         live = hit and (
             hit[0].link_at(hit[1]) or hit[0].is_on_parent(hit[1]) or hit[0].entity_at(hit[1]) is not None
         )
+        live = live or (hit and can_annotate(self.workspace) and hit[0].note_at(hit[1]))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if live else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -179,6 +182,8 @@ class Transcript(QAbstractScrollArea):
                 self._fold(entry.row, fold)
             elif entry.is_on_parent(point):
                 go_to_parent(self.workspace, entry.row)
+            elif (note := entry.note_at(point)) and can_annotate(self.workspace):
+                NoteDialog(self.window(), self.workspace, note).open()
             elif (entity := entry.entity_at(point)) is not None:
                 self.workspace.select(self.workspace.selection.toggled("entities", entity))
         self.viewport().update()
@@ -198,6 +203,9 @@ class Transcript(QAbstractScrollArea):
 
     def _tooltip(self, point: QPointF) -> str:
         hit, mentions = self._at(point), self.workspace.analysis.mentions
+        if hit and (note := hit[0].note_at(hit[1])):
+            advice = "Click to edit." if can_annotate(self.workspace) else LOCKED
+            return note_tip(self.workspace.analysis, note, advice)
         if hit and hit[0].parent and hit[0].is_on_parent(hit[1]):
             (parent, inferred), dialogue, links = (
                 hit[0].parent,
@@ -235,7 +243,10 @@ class Transcript(QAbstractScrollArea):
         }
         step = next((step for key, step in steps.items() if key == event.key()), 0)
         pressed = QKeySequence(event.keyCombination())
-        command = next((command for command in self._commands if QKeySequence(command.key) == pressed), None)
+        command = next(
+            (command for command in self._commands if command.key and QKeySequence(command.key) == pressed),
+            None,
+        )
         if step and len(rows):
             start = self._top - (step == 1) if place is None else place
             row = int(rows[max(0, min(start + step, len(rows) - 1))])

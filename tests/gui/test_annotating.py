@@ -1,0 +1,177 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QApplication, QMenu
+
+from chatview.engine.registry import Plan
+from chatview.gui.annotating.editors import NewNoteDialog, NoteDialog, TagDialog
+from chatview.gui.annotating.note_list import NoteListDialog
+from chatview.gui.annotating.selections import NameDialog
+from chatview.model.axis import Interval
+from chatview.model.edits import Action, Correction, Edits, Note
+from chatview.model.selection import Selection
+
+CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
+ROWS = [(10 * n, name, f"Line {n}") for n, name in enumerate("Ana Ana Ben Ana Ben Ben".split())]
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window(ROWS, Plan(only=()))
+
+
+def shown(window, kind):
+    (dialog,) = (each for each in window.findChildren(kind) if each.isVisible())
+    return dialog
+
+
+def press(qtbot, window, key, modifiers=Qt.KeyboardModifier.NoModifier):
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    qtbot.keyClick(window.viewer.transcript.view, key, modifiers)
+
+
+def annotate(workspace, *notes):
+    made = (Note(workspace.key(first), workspace.key(last), *rest) for first, last, *rest in notes)
+    workspace.edit(Edits(notes=tuple(made)))
+    QApplication.processEvents()
+
+
+def placed(workspace):
+    return [note[:5] for note in workspace.analysis.notes]
+
+
+def saved_menu(window):
+    (menu,) = (m for m in window.menus.selection.findChildren(QMenu) if m.title() == "Sa&ved selections")
+    menu.aboutToShow.emit()
+    return {action.text(): action for action in menu.actions() if action.text()}
+
+
+def test_a_note_is_typed_shown_edited_and_undone(qtbot, window, mouse):
+    workspace, view, panel = window.workspace, window.viewer.transcript.view, window.viewer.timeline.notes
+    assert panel.isHidden()
+    workspace.reveal(2)
+    press(qtbot, window, Qt.Key.Key_N)
+    dialog = shown(window, NewNoteDialog)
+    assert dialog.covers.text() == "On Ben, 0:20"
+    qtbot.keyClicks(dialog.tag.box, "cost")
+    qtbot.keyClicks(dialog.words, "<b>Check")
+    qtbot.keyClick(dialog.words, Qt.Key.Key_Return, CTRL)
+    assert placed(workspace) == [(2, 2, "cost", "<b>Check", 0)]
+    assert panel.isVisible()
+    entry, top = view.on_screen()[2]
+    mouse.click(view.viewport(), 40, top + entry.notes_corner.y() + 12)
+    editor = shown(window, NoteDialog)
+    qtbot.keyClicks(editor.words, " twice")
+    editor.buttons["Save"].click()
+    assert placed(workspace) == [(2, 2, "cost", "<b>Check twice", 0)]
+    workspace.undo()
+    workspace.undo()
+    assert panel.isHidden() and not placed(workspace)
+
+
+def test_a_tag_keeps_one_spelling_and_one_colour(qtbot, window):
+    annotate(window.workspace, (0, 0, "Cost", "", 4))
+    window.workspace.reveal(1)
+    press(qtbot, window, Qt.Key.Key_N)
+    dialog = shown(window, NewNoteDialog)
+    dialog.tag.box.setEditText(" cOST ")
+    assert dialog.tag.colour == 4
+    dialog.tag.swatches.button(7).click()
+    qtbot.keyClick(dialog.tag.box, Qt.Key.Key_Return)
+    assert placed(window.workspace) == [(0, 0, "Cost", "", 7), (1, 1, "Cost", "", 7)]
+
+
+@pytest.mark.parametrize(
+    ("only", "said", "ends"),
+    [(True, "On 3 utterances", [(0, 1), (3, 3)]), (False, "On 4 utterances", [(0, 3)])],
+)
+def test_a_note_under_picks_covers_what_it_says(qtbot, window, only, said, ends):
+    window.workspace.select(window.workspace.analysis.select(speaker="Ana"))
+    press(qtbot, window, Qt.Key.Key_N, CTRL)
+    dialog = shown(window, NewNoteDialog)
+    assert dialog.only_picked.isChecked()
+    dialog.only_picked.setChecked(only)
+    assert dialog.covers.text().startswith(said)
+    dialog.buttons["Save"].click()
+    assert [note[:2] for note in placed(window.workspace)] == ends
+
+
+def test_the_lane_filters_reads_and_goes_to_a_note(window, mouse):
+    workspace, lane = window.workspace, window.viewer.timeline.notes.body
+    annotate(workspace, (1, 2, "a", "x < y", 0), (4, 4, "b", "", 1))
+    assert "x &lt; y" in lane.tooltip(QPointF(lane.scale.x(15_000), lane.top_of(0) + 10))
+    mouse.click_row(lane, "a")
+    assert workspace.listed_rows.tolist() == [1, 2]
+    mouse.click(lane, lane.scale.x(40_000) + 2, lane.top_of(1) + 10)
+    assert workspace.current == 4 and 4 in workspace.listed_rows
+
+
+def test_the_list_finds_deletes_and_goes_outside_the_interval(qtbot, window):
+    workspace = window.workspace
+    annotate(workspace, (0, 0, "a", "first", 0), (2, 2, "a", "second", 0), (5, 5, "b", "third", 1))
+    workspace.select_interval(Interval(0, 15_000))
+    press(qtbot, window, Qt.Key.Key_N, CTRL | SHIFT)
+    dialog = shown(window, NoteListDialog)
+    qtbot.keyClicks(dialog.filter, "SECOND")
+    assert dialog.summary.text() == "1 of 3 notes."
+    dialog.buttons["Delete"].click()
+    assert [note.text for note in workspace.edits.notes] == ["first", "third"]
+    dialog.filter.setText("ben")
+    qtbot.keyClick(dialog.filter, Qt.Key.Key_Return)
+    assert workspace.current == 5 and workspace.listed_rows.tolist() == [4, 5]
+
+
+def test_a_saved_selection_follows_renames_and_can_be_renamed_and_deleted(qtbot, window):
+    workspace = window.workspace
+    annotate(workspace, (0, 4, "a", "", 3))
+    workspace.select(workspace.analysis.select(speaker="Ben", tag="a"))
+    press(qtbot, window, Qt.Key.Key_D, CTRL)
+    dialog = shown(window, NameDialog)
+    qtbot.keyClicks(dialog.name, "R&D\r")
+    workspace.select(Selection())
+    workspace.correct(Correction(Action.RENAME_SPEAKER, "Ben", "Benjamin"))
+    tags = TagDialog(window, workspace, "a")
+    tags.tag.box.setEditText("z")
+    tags.buttons["Save"].click()
+    assert placed(workspace) == [(0, 4, "z", "", 3)]
+    saved_menu(window)["R&&D"].trigger()
+    assert workspace.listed_rows.tolist() == [2, 4]
+    saved_menu(window)["&Rename"].menu().actions()[0].trigger()
+    qtbot.keyClicks(shown(window, NameDialog).name, "Later\r")
+    assert [saved.name for saved in workspace.edits.selections] == ["Later"]
+    saved_menu(window)["&Delete"].menu().actions()[0].trigger()
+    assert list(saved_menu(window)) == ["None yet"]
+
+
+def test_behind_stand_ins_nothing_real_is_shown_or_changed(qtbot, window):
+    workspace = window.workspace
+    annotate(workspace, (0, 0, "a", "Ask Ana", 0))
+    workspace.edit(replace(workspace.edits, selections=(workspace.stored_selection("Ana's part"),)))
+    workspace.set_disguise(lambda real: replace(real, notes=(real.notes[0]._replace(text="Ask P1"),)))
+    workspace.reveal(0)
+    for key, modifiers in (
+        (Qt.Key.Key_N, Qt.KeyboardModifier.NoModifier),
+        (Qt.Key.Key_N, CTRL),
+        (Qt.Key.Key_D, CTRL),
+    ):
+        press(qtbot, window, key, modifiers)
+    assert not window.findChildren(NewNoteDialog) and not window.findChildren(NameDialog)
+    assert list(saved_menu(window)) == ["Selection 1"]
+    assert window.viewer.transcript.view.on_screen()[0][0].notes.parts[0][2] == "Ask P1"
+    dialog = NoteListDialog(window, workspace)
+    assert dialog.table.model().index(0, 1).data() == "Ask P1"
+    assert not dialog.buttons["Edit…"].isEnabled() and not dialog.buttons["Delete"].isEnabled()
+
+
+def test_awkward_dialogues_take_notes(qtbot, open_window, awkward_dialogue):
+    window = open_window(awkward_dialogue, Plan(only=()))
+    press(qtbot, window, Qt.Key.Key_N, CTRL)
+    if count := len(awkward_dialogue):
+        dialog = shown(window, NewNoteDialog)
+        dialog.tag.box.setEditText("وسم" * 100)
+        dialog.words.setPlainText("x" * 2000)
+        dialog.buttons["Save"].click()
+    window.grab()
+    assert [note[:2] for note in placed(window.workspace)] == [(0, count - 1)] * bool(count)
