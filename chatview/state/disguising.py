@@ -1,7 +1,54 @@
-"""Switches stand-ins on for an open dialogue."""
+"""Switches stand-ins on and off for an open dialogue."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
+from chatview.engine.registry import Plan
+from chatview.engine.run import Run, finished_layers
+from chatview.query.analysis import Analysis
+from chatview.query.pseudonyms import Disguise
 from chatview.state.workspace import Workspace
+from chatview.store.cache import Cache
 
 
-def pseudonymise(workspace: Workspace) -> None:
-    raise NotImplementedError
+def with_people(source: Analysis, cache: Cache | None = None) -> Analysis:
+    """Return an analysis that holds entities, finding them now if need be. Without them, names would leak."""
+    if source.mentions:
+        return source
+    settings = {key: value for key, value in source.settings.items() if key.startswith("entities.")}
+    analysers = Plan(only=("entities",), settings=settings).analysers()
+    return replace(source, layers=finished_layers(Run(source.dialogue, analysers, cache)))
+
+
+def pseudonymised(analysis: Analysis, *, also: Iterable[str] = (), spare: Iterable[str] = ()) -> Analysis:
+    """Return an analysis with stand-ins. `also` are further words to replace, and `spare` words to keep."""
+    return Disguise(with_people(analysis), _words(also), _words(spare))(analysis)
+
+
+def _words(given: Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
+
+
+def pseudonymise(workspace: Workspace, disguise: Disguise | None = None) -> None:
+    """Show stand-ins. The same utterances stay selected, even by a search for a name."""
+    disguise = disguise or Disguise(with_people(workspace.source, workspace.cache))
+    disguise(workspace.edited)
+    search = disguise.hide_search(_real_search(workspace))
+    workspace.set_disguise(disguise)
+    workspace.select(replace(workspace.selection, search=search))
+
+
+def show_real_names(workspace: Workspace) -> None:
+    search = _real_search(workspace)
+    workspace.set_disguise(None)
+    workspace.select(replace(workspace.selection, search=search))
+
+
+def shown_text(workspace: Workspace, text: str) -> str:
+    """Return words from the user's edits, such as a saved selection's name, as they may be displayed."""
+    return workspace.disguise.text(text) if isinstance(workspace.disguise, Disguise) else text
+
+
+def _real_search(workspace: Workspace) -> str:
+    search, disguise = workspace.selection.search, workspace.disguise
+    return disguise.hidden_searches.get(search, search) if isinstance(disguise, Disguise) else search

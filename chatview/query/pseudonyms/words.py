@@ -1,0 +1,71 @@
+"""How names are cut into pieces and compared, and which of them are ordinary words too."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+import polars as pl
+
+from chatview.model.dialogue import Dialogue
+from chatview.text.lexicons import shipped_list
+from chatview.text.stop_words import word_list
+
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
+)
+"""Korean is here because it joins particles to names."""
+_MARKS = "".join(c for c in map(chr, range(0x300, 0xE00)) if unicodedata.category(c)[0] == "M")
+_LETTER = rf"[^\W\d_{_UNSPACED}]"
+PIECE = re.compile(rf"{_LETTER}+(?:[{_MARKS}\xad]+{_LETTER}*)*|\d+|[{_UNSPACED}]")
+"""A run of letters, a run of digits, or one character of a script without spaces."""
+UNSPACED = re.compile(f"[{_UNSPACED}]+")
+_PLAIN = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ة": "ه", "ى": "ي", "ـ": "", "\xad": ""}
+)
+_SAMPLE_ROWS = 200_000
+
+
+@lru_cache(maxsize=500_000)
+def fold(word: str) -> str:
+    """Return a word without letter case or accents."""
+    if word.isascii():
+        return word.lower()
+    parted = unicodedata.normalize("NFKD", word).casefold()
+    return "".join(c for c in parted if not unicodedata.combining(c)).translate(_PLAIN)
+
+
+def pieces(name: str) -> tuple[str, ...]:
+    return tuple(map(fold, PIECE.findall(name)))
+
+
+@cache
+def listed_words() -> frozenset[str]:
+    """Return common English words. Some are names too."""
+    return frozenset(shipped_list("common_words")) | word_list("empty_words") | word_list("vague_words")
+
+
+def _sample(dialogue: Dialogue) -> pl.Series:
+    return dialogue.text.head(_SAMPLE_ROWS)
+
+
+def lower_case_words(dialogue: Dialogue) -> frozenset[str]:
+    """Return the words that stand alone in lower case in over a quarter of their uses."""
+    chunks = _sample(dialogue).str.split(" ").explode().drop_nulls().alias("chunk").value_counts()
+    word = pl.col("chunk").str.extract(r"""^[("]?(\p{L}+)[)".,;:!?]*$""")
+    lower = word == word.str.to_lowercase()
+    votes = chunks.select(
+        word=word.str.to_lowercase(),
+        vote=pl.col("count").cast(pl.Int64) * pl.when(lower).then(3).otherwise(-1),
+    )
+    kept = votes.drop_nulls().group_by("word").agg(pl.sum("vote")).filter(pl.col("vote") > 0)
+    return frozenset(map(fold, kept["word"]))
+
+
+def common_nouns(dialogue: Dialogue) -> frozenset[str]:
+    """Return the words that often follow an English article in lower case, as a name does not."""
+    text = _sample(dialogue)
+    led = text.str.extract_all(r" (?:the|an?|my|your) [a-z]{2,}(?:[ .,?!]|$)").explode().drop_nulls()
+    nouns = led.str.extract(r"([a-z]+)[^a-z]?$").alias("word").value_counts(name="led")
+    uses = text.str.split(" ").explode().alias("word").value_counts()
+    both = nouns.join(uses, on="word").filter(pl.col("led") >= 3, pl.col("led") * 20 >= pl.col("count"))
+    return frozenset(both["word"])
