@@ -59,6 +59,12 @@ class Analysis(Layered):
 
         return table(name, self, self.select(**criteria))
 
+    def compare(self, a: Criteria, b: Criteria | None = None) -> pl.DataFrame:
+        """Return how the utterances that meet `a` differ from those that meet `b`, or from all others."""
+        from chatview.query.comparison.table import compare
+
+        return compare(self, self.select(**a), None if b is None else self.select(**b)).table
+
     def graph(
         self, kind: str = "participants", *, stated_only: bool = False, **criteria: Unpack[Criteria]
     ) -> Any:

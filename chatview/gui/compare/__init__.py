@@ -1,10 +1,5 @@
 """The compare view."""
 
-from PySide6.QtWidgets import QWidget
+from chatview.gui.compare.view import CompareView
 
-from chatview.state.workspace import Workspace
-
-
-class CompareView(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+__all__ = ["CompareView"]

@@ -1,0 +1,1 @@
+"""How one selection differs from another, and how sure each difference is."""

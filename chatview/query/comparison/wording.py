@@ -1,0 +1,54 @@
+"""A comparison in plain words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+
+from chatview.query.comparison.statistics import BY_CHOICE, LIKELY, SURE, UNCLEAR
+from chatview.query.comparison.table import Comparison
+from chatview.query.phrases import counted
+
+MEANINGS = {
+    SURE: "Sure: too large and too widespread for chance, even with so many rows tested.",
+    LIKELY: "Likely: about one in twenty such rows may be chance.",
+    UNCLEAR: "Unclear: chance, or a few bursts of talk, could explain it.",
+    BY_CHOICE: "By choice: this follows from how the sides were chosen.",
+}
+
+
+def rate(kind: str, share: float) -> str:
+    """Write a word's rate for each thousand words, and any other as a percentage."""
+    figure = share * (1000 if kind == "word" else 100)
+    written = (
+        "0" if not figure else "<0.01" if figure < 0.005 else f"{figure:.{(figure < 10) + (figure < 1)}f}"
+    )
+    return written if kind == "word" else f"{written}%"
+
+
+def difference(row: Mapping[str, Any]) -> str:
+    low, high = sorted((row["rate_a"], row["rate_b"]))
+    if not low:
+        return f"only in {row['more_in']}"
+    ratio = high / low
+    return "about equal" if ratio < 1.05 else f"{ratio:,.{int(ratio < 10)}f}× in {row['more_in']}"
+
+
+def figures(row: Mapping[str, Any], side: str) -> str:
+    count, share = row[f"count_{side.lower()}"], row[f"rate_{side.lower()}"]
+    unit = " per 1,000 words" if row["kind"] == "word" else ""
+    return f"{side}: {counted(count, 'utterance')}, {rate(row['kind'], share)}{unit}"
+
+
+def summary(comparison: Comparison) -> str:
+    sure, likely = comparison.numbered.select(
+        (pl.col("sureness") == level).sum().alias(level) for level in (SURE, LIKELY)
+    ).row(0)
+    a, b = comparison.sides.sizes
+    found = f"{counted(sure, 'sure difference')} and {likely:,} likely."
+    parts = (
+        f"{counted(a, 'utterance')} in A, {b:,} in B.",
+        found if sure or likely else "No difference is beyond chance.",
+        comparison.sides.notice,
+    )
+    return " ".join(filter(None, parts))
