@@ -22,7 +22,10 @@ class Action(StrEnum):
     MERGE_TOPICS = "merge topics"
     """The topic of the first utterance in `keys` joins that of the second."""
     SPLIT_TOPIC = "split topic"
-    """What the first utterance's topic holds from there to the second becomes a new topic called `value`."""
+    """What the first utterance's topic holds from there to the second becomes a topic called `value`.
+
+    If `subject` is "conversation" it takes all of that conversation between them, and if "all", everything.
+    """
     SET_SENTIMENT = "set sentiment"
     """The one utterance in `keys` is `value`: positive, neutral or negative."""
 
@@ -36,7 +39,7 @@ class Correction:
     value: str = ""
     keys: tuple[UtteranceKey, ...] = ()
     level: int | None = None
-    """The level of topics that it corrects."""
+    """The level of topics at which it was made."""
 
 
 @dataclass(frozen=True)

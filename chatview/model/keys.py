@@ -25,16 +25,23 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
+def _lengths(dialogue: Dialogue) -> pl.Series:
+    return dialogue.text.str.len_chars()
+
+
 def _alike(dialogue: Dialogue, key: UtteranceKey) -> dict[str, list[int]]:
-    """Return, by conversation, the rows with a key's speaker, time and text."""
-    rows = dialogue.utterances["start"].eq_missing(key.start).arg_true()
+    """Return, by conversation, the rows with a key's speaker, time and text.
+
+    A phone exports its contacts' present names, so time and text suffice if the key's speaker is gone.
+    """
+    same = dialogue.utterances["start"].eq_missing(key.start) & (dialogue.derived(_lengths) == key.length)
+    rows = same.arg_true()
     near = dialogue.utterances.select("conversation", "speaker", "text")[rows].with_columns(row=rows)
+    anyone = key.start is not None and key.speaker is not None and key.speaker not in dialogue.written_names
     found: dict[str, list[int]] = {}
-    for conversation, speaker, text, row in near.filter(
-        pl.col("text").str.len_chars() == key.length
-    ).iter_rows():
+    for conversation, speaker, text, row in near.iter_rows():
         name = None if speaker is None else dialogue.written_names[speaker]
-        if name == key.speaker and _digest(text) == key.digest:
+        if (anyone or name == key.speaker) and _digest(text) == key.digest:
             found.setdefault(dialogue.conversations[conversation], []).append(row)
     return found
 

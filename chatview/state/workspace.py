@@ -14,6 +14,7 @@ from chatview.model.keys import UtteranceKey, key_of
 from chatview.model.layers import Layer, TopicLayer
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
+from chatview.query.corrections import following
 from chatview.query.editing import edited
 from chatview.query.stored_selection import restored, stored
 from chatview.query.threads import unanswered
@@ -134,6 +135,10 @@ class Workspace:
         self._history.redo()
         self._selected()
 
+    def forget_history(self) -> None:
+        """Make the present state the one that undoing ends at."""
+        self._history = History(self._history.current)
+
     def _selected(self) -> None:
         self.excerpt = self.pointed = None
         self._announce(Change.SELECTION | self._rebuild())
@@ -153,9 +158,9 @@ class Workspace:
     def key(self, row: int) -> UtteranceKey:
         return key_of(self.source.dialogue, row)
 
-    def edit(self, edits: Edits) -> None:
+    def edit(self, edits: Edits, picks: StoredSelection | None = None) -> None:
         """Replace the edits, as one step to undo. Picks stay where their names still exist."""
-        picks, gesture = self.stored_selection(), object()
+        picks, gesture = picks or self.stored_selection(), object()
         step = self._history.current
         self._history.record(
             replace(step, selection=Selection(self.selection.interval), edits=edits), gesture
@@ -166,7 +171,8 @@ class Workspace:
         self._announce(Change.SELECTION | change)
 
     def correct(self, *corrections: Correction) -> None:
-        self.edit(replace(self.edits, corrections=self.edits.corrections + corrections))
+        picks = following(self.stored_selection(), corrections)
+        self.edit(replace(self.edits, corrections=self.edits.corrections + corrections), picks)
 
     def stored_selection(self, name: str = "") -> StoredSelection:
         return stored(self.source.dialogue, self.edited, self.selection, name)

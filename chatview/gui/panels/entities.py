@@ -7,8 +7,9 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from chatview.gui import theme
 from chatview.gui.controls import ElidedLabel, chooser, tip
+from chatview.gui.correcting.rows import CorrectableRows
 from chatview.gui.lanes.panel import Panel
-from chatview.gui.lanes.rows import Order, Row, RowsView
+from chatview.gui.lanes.rows import Order, Row
 from chatview.gui.painting import DIMMED, RIGHT, rectangles, text
 from chatview.gui.theme import Size, colour, font
 from chatview.model.arrays import Bools, Floats, Ints
@@ -23,7 +24,7 @@ _TYPE_PX, _COUNT_PX = 58, 46
 _FIGURES = ["DATE", "TIME", "MONEY", "URL", "EMAIL", "PHONE"]
 
 
-class EntityRows(RowsView):
+class EntityRows(CorrectableRows):
     kind = "entities"
     analyser = "entities"
     shown: Bools = np.empty(0, bool)
@@ -97,7 +98,7 @@ class EntitiesPanel(Panel):
         self.body = EntityRows(workspace)
         self._filters: dict[str, pl.Expr] = {}
         self.note = ElidedLabel(role="note")
-        self.types = chooser("Types of entity", {}, self._filter)
+        self.types = chooser("Types of entity", {}, self._choose_types)
         self.order = self.body.order_chooser({"by mentions": Order.COUNT, "by name": Order.NAME})
         super().__init__("entities", "Entities", self.body, self.note, self.types, self.order)
         workspace.listen(self._on_change)
@@ -124,9 +125,12 @@ class EntitiesPanel(Panel):
             self.types.setCurrentText(chosen)
             self._filter()
 
+    def _choose_types(self) -> None:
+        self.body.bar.setValue(0)
+        self._filter()
+
     def _filter(self) -> None:
         self.body.shown = (
             self.body.entities.select(self._filters[self.types.currentText()]).to_series().to_numpy()
         )
-        self.body.bar.setValue(0)
         self.body.update()

@@ -6,8 +6,9 @@ from PySide6.QtGui import QPainter
 
 from chatview.gui import theme
 from chatview.gui.controls import label, tip
+from chatview.gui.correcting.rows import CorrectableRows
 from chatview.gui.lanes.panel import Panel
-from chatview.gui.lanes.rows import Order, Row, RowsView
+from chatview.gui.lanes.rows import Order, Row
 from chatview.gui.painting import DIMMED, PILL_WIDTH_PX, RIGHT, rectangles, rounded, text
 from chatview.gui.theme import Size, colour, font
 from chatview.model.arrays import Floats, Ints
@@ -28,7 +29,7 @@ _FEW = 4
 """Up to this many utterances in a bin, ticks are all one height."""
 
 
-class SpeakerRows(RowsView):
+class SpeakerRows(CorrectableRows):
     kind = "speakers"
 
     def ready(self) -> bool:

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QSlider
 
 from chatview.gui import theme
 from chatview.gui.controls import chooser, label, tip
+from chatview.gui.correcting.rows import CorrectableRows
 from chatview.gui.lanes.panel import Panel
-from chatview.gui.lanes.rows import Order, Row, RowsView
+from chatview.gui.lanes.rows import Order, Row
 from chatview.gui.painting import DIMMED, PILL_WIDTH_PX, rectangles, rounded
 from chatview.gui.theme import colour
 from chatview.model.arrays import Bools, Floats, Ints
@@ -24,7 +25,7 @@ _MOST_SEGMENTS = 40
 """With more of a topic's segments in view, its ribbon shows how much is said instead of each segment."""
 
 
-class TopicRows(RowsView):
+class TopicRows(CorrectableRows):
     kind = "topics"
     analyser = "topics"
 

@@ -10,23 +10,25 @@ from chatview.model.edits import Action, Correction
 from chatview.model.keys import rows_of
 from chatview.model.layers import UtteranceLayer
 
-_SCORES = {"positive": 1, "neutral": 0, "negative": -1}
+SCORES = {"positive": 1, "neutral": 0, "negative": -1}
 
 
 def corrected_sentiment(
-    dialogue: Dialogue, layer: UtteranceLayer, corrections: Sequence[Correction]
+    dialogue: Dialogue, layer: UtteranceLayer, corrections: Sequence[Correction], matched: set[int]
 ) -> UtteranceLayer:
-    moods = {
-        row: correction.value
-        for correction in corrections
-        if correction.action is Action.SET_SENTIMENT and correction.value in _SCORES
-        for row in rows_of(dialogue, correction.keys)
-        if row is not None
-    }
-    if not moods or "sentiment" not in layer.columns:
+    if "sentiment" not in layer.columns:
+        return layer
+    moods: dict[int, str] = {}
+    for number, correction in enumerate(corrections):
+        if correction.action is Action.SET_SENTIMENT and correction.value in SCORES:
+            for at in rows_of(dialogue, correction.keys):
+                if at is not None:
+                    moods[at] = correction.value
+                    matched.add(number)
+    if not moods:
         return layer
     row = pl.int_range(pl.len())
-    score = row.replace_strict({at: _SCORES[mood] for at, mood in moods.items()}, default=None)
+    score = row.replace_strict({at: SCORES[mood] for at, mood in moods.items()}, default=None)
     values = {
         "sentiment": row.replace_strict(moods, default=None),
         "sentiment_score": score,

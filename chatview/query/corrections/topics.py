@@ -14,34 +14,67 @@ from chatview.model.keys import rows_of
 from chatview.model.layers import TopicLayer
 from chatview.query.topics import Topics
 
+ONE_CONVERSATION, ALL_TALK = "conversation", "all"
+"""As the subject of a split, what it takes between its two utterances. Otherwise, the first one's topic."""
+_ACTIONS = (Action.RENAME_TOPIC, Action.MERGE_TOPICS, Action.SPLIT_TOPIC)
 
-def corrected_topics(dialogue: Dialogue, layer: TopicLayer, corrections: Sequence[Correction]) -> TopicLayer:
+
+def _fits(shown: Topics, level: int | None, row: int) -> bool:
+    """Return whether a row's topic on show lies mostly within its topic at the level of a correction.
+
+    Otherwise the name of a small topic would pass to a coarse one that is chiefly about other things.
+    """
+    if level is None or min(level, shown.level_count - 1) <= shown.layer.level:
+        return True
+    own = Topics(replace(shown.layer, level=min(level, shown.level_count - 1)), shown.dialogue).topic
+    return bool(np.mean(own[shown.topic == shown.topic[row]] == own[row]) >= 0.5)
+
+
+def corrected_topics(
+    dialogue: Dialogue, layer: TopicLayer, corrections: Sequence[Correction], matched: set[int]
+) -> TopicLayer:
     """Return a layer that can show only its present level."""
-    mine = [correction for correction in corrections if correction.level == layer.level]
-    if not mine:
+    mine = {number: each for number, each in enumerate(corrections) if each.action in _ACTIONS}
+    if not mine or not len(dialogue):
         return layer
     shown = Topics(layer, dialogue)
     topic = shown.topic.copy()
-    details = shown.details.with_columns(name=pl.lit(None, pl.String))
+    details = shown.details
+    if "name" not in details:
+        details = details.with_columns(name=pl.lit(None, pl.String))
     known = details.to_dicts()
-    for correction in mine:
+    for number, correction in mine.items():
         found = rows_of(dialogue, correction.keys)
         if not found or None in found:
             continue
         first, last = cast(int, found[0]), cast(int, found[-1])
         subject = topic[first]
-        if correction.action is Action.RENAME_TOPIC:
+        if correction.action is Action.SPLIT_TOPIC:
+            stretch = slice(first, last + 1)
+            within = {ONE_CONVERSATION: dialogue.conversation}.get(correction.subject, topic)
+            taken = (within[stretch] == within[first]) | (correction.subject == ALL_TALK)
+            # Stretches that the user gives the same name are one topic.
+            names = [each["name"] for each in known]
+            if correction.value not in names:
+                colour = max(each["colour"] for each in known) + 1
+                names.append(correction.value)
+                known.append(
+                    known[subject] | {"words": [], "typical": [], "colour": colour, "name": correction.value}
+                )
+            topic[stretch][taken] = names.index(correction.value)
+        elif not all(
+            topic[row] >= details.height or _fits(shown, correction.level, row) for row in {first, last}
+        ):
+            continue
+        elif correction.action is Action.RENAME_TOPIC:
             known[subject]["name"] = correction.value
-        elif correction.action is Action.MERGE_TOPICS:
+        else:
             topic[topic == subject] = topic[last]
-        elif correction.action is Action.SPLIT_TOPIC:
-            stretch = topic[first : last + 1]
-            stretch[stretch == subject] = len(known)
-            colour = max(each["colour"] for each in known) + 1
-            known.append(
-                known[subject] | {"words": [], "typical": [], "colour": colour, "name": correction.value}
-            )
-    used, topic = np.unique(topic, return_inverse=True)
+        matched.add(number)
+    for number, each in enumerate(known):
+        each["typical"] = [row for row in each["typical"] if topic[row] == number]
+    used = np.flatnonzero(np.bincount(topic))
+    topic = np.searchsorted(used, topic)
     details = pl.DataFrame([known[old] for old in used], details.schema).with_columns(
         topic=pl.int_range(pl.len(), dtype=pl.Int32)
     )

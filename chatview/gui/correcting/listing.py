@@ -1,0 +1,70 @@
+"""The list of corrections, from which any can be removed."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from chatview.gui import theme
+from chatview.gui.controls import label
+from chatview.gui.dialogs.base import Dialog
+from chatview.query.corrections.sentences import sentences
+from chatview.query.phrases import counted
+from chatview.state.workspace import Workspace
+
+_NONE = "Nothing is corrected yet. Right-click a participant, an entity, a topic or an utterance."
+_IDLE = "Those that match nothing are kept, since they may fit another export, analysis or level of topics."
+
+
+class CorrectionsDialog(Dialog):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent, "Corrections", width=680)
+        self._workspace = workspace
+        self.list = QListWidget()
+        self.list.setAccessibleName("Corrections")
+        self.list.setWordWrap(True)
+        self.list.setSpacing(3)
+        self.list.setMinimumHeight(300)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        self.advice = label("", "muted", wrap=True)
+        self.fill(self.advice, self.list, buttons={"Remove": self._remove, "Close": self.accept})
+        self.list.itemSelectionChanged.connect(self._enable)
+        self._show()
+
+    def _enable(self) -> None:
+        self.buttons["Remove"].setEnabled(bool(self.list.selectedIndexes()))
+
+    def _show(self) -> None:
+        workspace = self._workspace
+        said = sentences(
+            workspace.source,
+            workspace.edits.corrections,
+            workspace.analysis,
+            disguised=bool(workspace.disguise),
+        )
+        self.list.clear()
+        for sentence in said:
+            item = QListWidgetItem(
+                sentence.text + "  — matches nothing now" * (not sentence.matches), self.list
+            )
+            if not sentence.matches:
+                item.setForeground(theme.colour(theme.current().muted))
+        advice = f"{counted(len(said), 'correction')}, applied in this order. Remove one to take it back."
+        self.advice.setText(advice + f" {_IDLE}" * any(not each.matches for each in said) if said else _NONE)
+        self.list.setVisible(bool(said))
+        self._enable()
+
+    def _remove(self) -> None:
+        gone, edits = {index.row() for index in self.list.selectedIndexes()}, self._workspace.edits
+        if gone:
+            kept = tuple(each for number, each in enumerate(edits.corrections) if number not in gone)
+            self._workspace.edit(replace(edits, corrections=kept))
+            self._show()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Delete:
+            self._remove()
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,95 @@
+"""Says in plain words what each correction does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from chatview.model.edits import Action, Correction
+from chatview.model.keys import rows_of
+from chatview.model.selection import PickKind
+from chatview.query.analysis import Analysis
+from chatview.query.corrections import corrected, unmatched
+from chatview.query.phrases import quoted
+
+_QUOTE_CHARS = 36
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    matches: bool
+    """Whether the correction finds its subject in this analysis."""
+
+
+def sentences(
+    source: Analysis, corrections: Sequence[Correction], shown: Analysis, *, disguised: bool = False
+) -> list[Sentence]:
+    """If `shown` is disguised, every word that the user or the dialogue supplied comes from it alone."""
+    idle, wording = unmatched(source, corrections), _Wording(source, corrections, shown, disguised)
+    return [Sentence(wording.of(each), number not in idle) for number, each in enumerate(corrections)]
+
+
+class _Wording:
+    def __init__(
+        self, source: Analysis, corrections: Sequence[Correction], shown: Analysis, disguised: bool
+    ) -> None:
+        self._source, self._shown, self._disguised = source, shown, disguised
+        kinds: tuple[PickKind, ...] = ("speakers", "entities", "topics")
+        self._stand_ins: dict[PickKind, dict[str, str]] = {}
+        if disguised:
+            edited = corrected(source, corrections)
+            self._stand_ins = {k: dict(zip(edited.names(k), shown.names(k), strict=True)) for k in kinds}
+        self._present = {kind: set(source.names(kind)) for kind in kinds}
+        """The names that the corrections so far have left, which tell a merge from a new name."""
+
+    def _name(self, kind: PickKind, name: str) -> str:
+        shown = self._stand_ins[kind].get(name) if self._disguised else name
+        return "(name withheld)" if shown is None else f"“{shown}”"
+
+    def _quote(self, row: int | None) -> str:
+        if row is None:
+            return "a missing utterance"
+        return f"“{quoted(self._shown.dialogue, row, _QUOTE_CHARS)}”"
+
+    def _topic(self, row: int | None) -> str:
+        """Name a topic as the analyser did."""
+        topics = self._source.topics
+        if row is None or topics is None or self._disguised:
+            return f"of {self._quote(row)}"
+        return f"“{topics.labels[topics.topic[row]]}”"
+
+    def _renaming(self, kind: PickKind, noun: str, old: str, new: str) -> str:
+        present = self._present[kind]
+        verb = "is merged into" if new in present else "is renamed"
+        if old in present:
+            present.remove(old)
+            present.add(new)
+        return f"The {noun} {self._name(kind, old)} {verb} {self._name(kind, new)}."
+
+    def of(self, correction: Correction) -> str:
+        subject, value = correction.subject, correction.value
+        rows = rows_of(self._source.dialogue, correction.keys) or [None]
+        kind = "another type" if self._disguised else f"the type {value}"
+        match correction.action:
+            case Action.RENAME_SPEAKER:
+                return self._renaming("speakers", "participant", subject, value)
+            case Action.RENAME_ENTITY:
+                return self._renaming("entities", "entity", subject, value)
+            case Action.HIDE_SPEAKER:
+                return f"The participant {self._name('speakers', subject)} is hidden."
+            case Action.HIDE_ENTITY:
+                return f"The entity {self._name('entities', subject)} is hidden."
+            case Action.RETYPE_ENTITY:
+                return f"The entity {self._name('entities', subject)} has {kind}."
+            case Action.ADD_ENTITY:
+                self._present["entities"].add(subject)
+                typed = "" if self._disguised else f", with {kind}"
+                return f"The entity {self._name('entities', subject)} is added{typed}."
+            case Action.RENAME_TOPIC:
+                return f"The topic {self._topic(rows[0])} is renamed {self._name('topics', value)}."
+            case Action.MERGE_TOPICS:
+                return f"The topic {self._topic(rows[0])} is merged into the topic {self._topic(rows[-1])}."
+            case Action.SPLIT_TOPIC:
+                stretch = f"from {self._quote(rows[0])} to {self._quote(rows[-1])}"
+                return f"The new topic {self._name('topics', value)} runs {stretch}."
+            case Action.SET_SENTIMENT:
+                return f"The mood of {self._quote(rows[0])} is {value}."
