@@ -11,6 +11,7 @@ from chatview.errors import UsageError
 from chatview.model.axis import Axis, AxisKind, Interval
 from chatview.model.selection import PickKind, Selection
 from chatview.query.layered import Layered
+from chatview.query.search import check_search
 
 Moment: TypeAlias = str | int | float | date | None
 Names: TypeAlias = str | int | Iterable[str | int] | None
@@ -40,8 +41,7 @@ def parse_selection(layered: Layered, criteria: Criteria) -> Selection:
     if unknown := set(criteria) - set(Criteria.__annotations__):
         raise UsageError(f"Cannot select by {min(unknown)}.", f"Use {', '.join(Criteria.__annotations__)}.")
     search = str(criteria.get("search") or "")
-    if re.search("[\ud800-\udfff]", search):
-        raise UsageError("The search holds bytes that are not text.", "Set the terminal to UTF-8.")
+    check_search(layered.dialogue, search)
     selection = _timed(layered, criteria.get("start"), criteria.get("end"), search)
     given: dict[str, object] = dict(criteria)
     for noun, kind in _KINDS.items():

@@ -10,6 +10,8 @@ from chatview.model.selection import Selection
 from chatview.query.layered import Layered
 from chatview.query.search import hit_spans
 
+_READ_ON_CHARS = 500
+
 
 class MarkKind(Enum):
     POSITIVE = auto()
@@ -35,7 +37,13 @@ def marks_in(layered: Layered, selection: Selection, row: int, shown: str) -> li
     if layered.mentions:
         for start, end, entity in _spans(layered.mentions.mentions, "entity", row, len(shown)):
             marks.append(Mark(start, end, MarkKind.ENTITY, entity))
-    return marks + [Mark(start, end, MarkKind.HIT) for start, end in hit_spans(shown, selection.search)]
+    if selection.search:
+        # Reading on a little finds a phrase that the cut divides, and takes no cut for a word's end.
+        hits = hit_spans(layered.dialogue.text[row][: len(shown) + _READ_ON_CHARS], selection.search)
+        marks += [
+            Mark(start, min(end, len(shown)), MarkKind.HIT) for start, end in hits if start < len(shown)
+        ]
+    return marks
 
 
 def _spans(spans: pl.DataFrame, value: str, row: int, length: int) -> list[tuple[int, int, int]]:

@@ -42,7 +42,7 @@ def ids(make_dialogue):
         ("sequence", {"speaker": "Zoe\u0308"}, [1]),
         ("sequence", {"speaker": pl.Series(["ana", "Zoë"]), "start": 2}, [2]),
         ("sequence", {"search": "a.b"}, [0]),
-        ("sequence", {"search": "a b"}, [2]),
+        ("sequence", {"search": '"a b"'}, [2]),
         ("sequence", {"search": "("}, [3]),
     ],
 )

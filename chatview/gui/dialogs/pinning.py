@@ -1,0 +1,73 @@
+"""Dialogs that pin a word list and rename a pinned lane."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+
+from chatview.errors import ChatviewError, UsageError
+from chatview.gui.controls import STRETCH, button, label, named, row
+from chatview.gui.dialogs.base import Dialog
+from chatview.model.edits import PinnedSearch
+from chatview.query.pinned import read_word_list, word_list_search
+from chatview.state.searching import pin, rename_pin
+from chatview.state.workspace import Workspace
+
+
+class WordListDialog(Dialog):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent, "Pin a word list")
+        self._workspace = workspace
+        self.name = named(QLineEdit(placeholderText="Name of the lane"), "list_name", "Name of the lane")
+        self.words = named(QPlainTextEdit(tabChangesFocus=True), "list_words", "Words")
+        self.words.setPlaceholderText("invoice, refund, pay*, bank transfer")
+        self.problem = label(role="error", wrap=True)
+        self.problem.hide()
+        load = button("Load a file…", self._choose)
+        load.setAutoDefault(False)
+        advice = "Whole words or phrases, with commas or new lines between. End one in * for any ending."
+        self.fill(
+            self.name,
+            self.words,
+            row(label(advice, "note", wrap=True), STRETCH, load),
+            self.problem,
+            buttons={"Cancel": self.reject, "Pin": self._pin},
+        )
+
+    def _choose(self) -> None:
+        dialog = QFileDialog(self, "Choose a word list", fileMode=QFileDialog.FileMode.ExistingFile)
+        dialog.fileSelected.connect(lambda name: self.load(Path(name)))
+        dialog.open()
+
+    def load(self, path: Path) -> None:
+        """Add a file's words to those typed."""
+        try:
+            self.words.appendPlainText(read_word_list(path))
+        except ChatviewError as error:
+            self._refuse(error)
+            return
+        self.name.setText(self.name.text() or path.stem)
+        self.problem.hide()
+
+    def _pin(self) -> None:
+        search = word_list_search(self.words.toPlainText())
+        try:
+            if not search:
+                raise UsageError("The list has no words.", "Type some, or load a file.")
+            pin(self._workspace, search, self.name.text() or search.replace('" OR "', ", ").strip('"'))
+        except ChatviewError as error:
+            self._refuse(error)
+            return
+        self.accept()
+
+    def _refuse(self, error: ChatviewError) -> None:
+        self.problem.setText(str(error))
+        self.problem.show()
+
+
+class RenamePinDialog(Dialog):
+    def __init__(self, parent: QWidget, workspace: Workspace, pinned: PinnedSearch) -> None:
+        super().__init__(parent, "Rename the lane", 380)
+        self.name = named(QLineEdit(pinned.name), "lane_name", "Name of the lane")
+        self.name.selectAll()
+        self.accepted.connect(lambda: rename_pin(workspace, pinned, self.name.text()))
+        self.fill(self.name, buttons={"Cancel": self.reject, "Rename": self.accept})

@@ -1,0 +1,64 @@
+"""Stepping through a search's hits, and pinning it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from chatview.errors import UsageError
+from chatview.model.edits import PinnedSearch
+from chatview.query.hits import next_hit, surrounding
+from chatview.query.search import check_search, search_hits
+from chatview.state.workspace import Excerpt, Workspace
+
+_SURROUNDINGS = "Surrounding talk"
+_LONGEST_NAME = 80
+
+
+def step(workspace: Workspace, by: int) -> None:
+    """Go to the next hit, or for -1 the one before. If one is shown in its surroundings, so is the next."""
+    row = next_hit(workspace.analysis.rows(workspace.selection), workspace.current, by)
+    if row is None or not workspace.selection.search:
+        return
+    if workspace.excerpt and workspace.excerpt.title == _SURROUNDINGS:
+        show_surroundings(workspace, row)
+    else:
+        workspace.reveal(row)
+
+
+def show_surroundings(workspace: Workspace, row: int) -> None:
+    """List the talk round an utterance, leaving the search and the picks as they are."""
+    workspace.show_excerpt(Excerpt(_SURROUNDINGS, surrounding(workspace.analysis, row)))
+    workspace.reveal(row)
+
+
+def pin(workspace: Workspace, search: str, name: str = "") -> None:
+    """Give a search a lane, unless it has one."""
+    check_search(workspace.dialogue, search)
+    # Lanes count the real words, so that pseudonyms change no figure.
+    if workspace.disguise and not np.array_equal(
+        search_hits(workspace.dialogue, search), search_hits(workspace.edited.dialogue, search)
+    ):
+        raise UsageError("This search depends on names that are disguised.", "Show the real names to pin it.")
+    pins = workspace.edits.pinned
+    if all(search != known.search for known in pins):
+        _set_pins(workspace, (*pins, PinnedSearch((name.strip() or search)[:_LONGEST_NAME], search)))
+
+
+def rename_pin(workspace: Workspace, old: PinnedSearch, name: str) -> None:
+    new = replace(old, name=name.strip()[:_LONGEST_NAME] or old.name)
+    _set_pins(workspace, tuple(new if each == old else each for each in workspace.edits.pinned))
+
+
+def unpin(workspace: Workspace, old: PinnedSearch) -> None:
+    _set_pins(workspace, tuple(each for each in workspace.edits.pinned if each != old))
+
+
+def pin_names(workspace: Workspace) -> list[str]:
+    """Return what the lanes are called. Any name may hold a person's, so a disguise numbers them instead."""
+    pins = enumerate(workspace.edits.pinned, 1)
+    return [f"Pinned search {number}" if workspace.disguise else each.name for number, each in pins]
+
+
+def _set_pins(workspace: Workspace, pins: tuple[PinnedSearch, ...]) -> None:
+    if pins != workspace.edits.pinned:
+        workspace.edit(replace(workspace.edits, pinned=pins))

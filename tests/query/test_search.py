@@ -1,0 +1,140 @@
+import random
+import unicodedata
+
+import pytest
+
+from chatview.errors import ReadError, UsageError
+from chatview.query.analysis import Analysis
+from chatview.query.pinned import pinned_table, read_word_list, word_list_search
+from chatview.query.search import check_search, hit_spans, search_hits
+
+TALK = [
+    (0, "Ana Silva", "The boat hire is 40 kg"),
+    (10, "Ben", "hire a\nBOAT, or a ferry"),
+    (20, "Ana", "Boathouse party"),
+    (30, "Zoë", "art in /usr/bin"),
+]
+
+
+@pytest.mark.parametrize(
+    ("search", "expected"),
+    [
+        ("hire boa", [0, 1]),
+        ('"boat hire"', [0]),
+        ('"a boat"', [1]),
+        ("“boat”", [0, 1]),
+        ('"art"', [3]),
+        ('"boat*"', [0, 1, 2]),
+        ("boat -ferry", [0, 2]),
+        ('-"boat"', [2, 3]),
+        ("hire kg OR ferry", [0, 1]),
+        ("kg OR from:zoe", [0, 3]),
+        ("from:ana", [2]),
+        ("from:an", [0, 2]),
+        ("FROM:silva", [0]),
+        ('from:"ana silva" from:ben', [0, 1]),
+        ("boat -from:ben", [0, 2]),
+        (r"/\d+ (KG|lb)/", [0]),
+        (r"/^\S+ party$/ OR /[/]bin/", [2, 3]),
+        ("/usr/bin", [3]),
+        ("or", [1]),
+    ],
+)
+def test_syntax(make_dialogue, search, expected):
+    assert Analysis(make_dialogue(TALK)).table("utterances", search=search)["id"].to_list() == expected
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Café", "CAFE"),
+        ("Straße", "STRASSE"),
+        ("ΟΔΌΣ", "οδος"),
+        ("İstanbul", "istanbul"),
+        ("Łódź", "lodz"),
+        ("don’t", "don't"),
+        ("مَدْرَسَةٌ", "مدرسه"),
+        ("أحمـــد", "احمد"),
+        ("على", "علي"),
+        ("北京", "北京"),
+        ("ข้าว", "ข้าว"),
+        ("한국", "한국"),
+    ],
+)
+def test_spellings_find_each_other_and_are_marked_whole(make_dialogue, one, other):
+    forms = [unicodedata.normalize(form, word) for word in (one, other) for form in ("NFC", "NFD")]
+    dialogue = make_dialogue([(0, "A", f"👍 ß {form} !") for form in forms] + [(0, "A", "no")] * 5)
+    for typed in forms:
+        for search in (typed, f'"{typed}"', f"/{typed}/"):
+            assert search_hits(dialogue, search).tolist() == [True] * 4 + [False] * 5, search
+            for form in forms:
+                assert hit_spans(f"👍 ß {form} !", search) == [(4, 4 + len(form))]
+
+
+@pytest.mark.parametrize(
+    ("text", "search", "expected"),
+    [
+        ("party art", '"art"', [(6, 9)]),
+        ("aa a", "/a$/", [(3, 4)]),
+        ("abc", "/x*/", []),
+        ("abcd", "abc bcd -a", [(0, 4)]),
+        ("我的iPhone在北京吗", '"iphone" "北京"', [(2, 8), (9, 11)]),
+        ("ขาว", "ข้าว", []),
+        ("が", "か", []),
+        ("thé", "/h[è-ë]/", [(1, 3)]),
+        ("a" * 5000, "/(a+)+b/", []),
+    ],
+)
+def test_marks(text, search, expected):
+    assert hit_spans(text, search) == expected
+
+
+@pytest.mark.parametrize(
+    "search", ['"boat', "/(/", "/bo", "//", "a OR", "OR a", "from:", "from:nobody", '""', r"/(a)\1/"]
+)
+def test_a_bad_search_is_a_usage_error_and_finds_nothing(make_dialogue, search):
+    dialogue = make_dialogue(TALK)
+    with pytest.raises(UsageError):
+        Analysis(dialogue).select(search=search)
+    assert not search_hits(dialogue, search).any()
+
+
+def test_any_typing_is_refused_or_marked_within_the_text(make_dialogue):
+    dialogue, chance = make_dialogue(TALK), random.Random(1)
+    pieces = [*'ab é"/\\-*([])|?$ ', " OR ", "from:", "\u0301", "ß", "/ ", " /"]
+    for _ in range(400):
+        search = "".join(chance.choices(pieces, k=chance.randint(1, 7)))
+        try:
+            check_search(dialogue, search)
+        except UsageError:
+            continue
+        assert len(search_hits(dialogue, search)) == 4
+        assert all(0 <= start < end <= 6 for start, end in hit_spans("ab éß*", search))
+
+
+def test_every_awkward_dialogue_has_a_table(awkward_dialogue):
+    table = pinned_table(Analysis(awkward_dialogue), {"all": "/^/"}, bins=3)
+    assert table["hits"].sum() == table["utterances"].sum() == len(awkward_dialogue)
+
+
+def test_the_table_counts_hits_in_bins_of_the_selection(make_dialogue):
+    analysis = Analysis(make_dialogue(TALK))
+    table = pinned_table(analysis, {"boats": "boat", "list": ["art", "ferry"]}, bins=3, start=0, end=60)
+    assert table.select("name", "start", "hits", "utterances", "rate", "first").rows() == [
+        ("boats", 0, 2, 2, 1, 0),
+        ("boats", 20, 1, 2, 0.5, 2),
+        ("boats", 40, 0, 0, None, None),
+        ("list", 0, 1, 2, 0.5, 1),
+        ("list", 20, 1, 2, 0.5, 3),
+        ("list", 40, 0, 0, None, None),
+    ]
+    assert pinned_table(analysis, {"boats": "boat"}, speaker="Ben")["hits"].to_list() == [1]
+
+
+def test_word_lists_from_files(tmp_path):
+    path = tmp_path / "words.txt"
+    path.write_text("# boats\nferry, boat*\n\nOR\n#sail\nferry", "utf-16")
+    assert word_list_search(read_word_list(path)) == '"ferry" OR "boat*" OR "OR" OR "#sail"'
+    path.write_bytes(b"\x89PNG\0")
+    with pytest.raises(ReadError, match="not Unicode"):
+        read_word_list(path)
