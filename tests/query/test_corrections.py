@@ -1,10 +1,13 @@
 from datetime import datetime
 
+import polars as pl
 import pytest
 
 import chatview
 from chatview.model.edits import Action, Correction, Edits, Note
 from chatview.model.keys import key_of, rows_of
+from chatview.query.corrections.corrector import Corrector
+from chatview.query.corrections.likeness import ALIKE, likeness
 from chatview.query.editing import edited
 from chatview.state.workspace import Workspace
 
@@ -127,3 +130,75 @@ def test_corrections_suit_awkward_dialogues(awkward_dialogue):
     )
     assert analysis.table("speakers")["utterances"].sum() == len(awkward_dialogue)
     assert "Ana" not in analysis.dialogue.speakers
+
+
+def test_picks_follow_a_merge_and_let_go_of_the_hidden(source):
+    workspace = Workspace(source)
+    workspace.select(source.select(speaker=["Benny", "Bot"]))
+    workspace.correct(
+        Correction(Action.RENAME_SPEAKER, "Benny", "Ben"), Correction(Action.HIDE_SPEAKER, "Bot")
+    )
+    assert workspace.stored_selection().speakers == ("Ben",)
+    assert workspace.listed_rows.tolist() == [1, 2]
+
+
+def test_a_hidden_speaker_stays_hidden_under_a_new_name_which_frees_the_old(source):
+    fixed = Corrector(source).hide("speakers", "Bot").rename("speakers", "Bot", "Robot")
+    analysis = fixed.rename("speakers", "Ana", "Bot").analysis
+    assert column(analysis, "speakers", "speaker", "utterances") == {"Bot": 3, "Ben": 1, "Benny": 1}
+
+
+def test_a_key_outlasts_a_contact_who_is_renamed_in_the_newer_export(make_dialogue):
+    newer = make_dialogue([(time, name.replace("Benny", "B. Ito"), text) for time, name, text in TALK])
+    assert rows_of(newer, [key_of(make_dialogue(TALK), 2)]) == [2]
+
+
+def test_look_alike_names_rank_first():
+    names = pl.Series(["Ben", "jose_alvarez", "José", "Josie Allen", "", "🙂", "Ana"])
+    assert names.filter(likeness("José Álvarez", names) >= ALIKE).to_list() == ["jose_alvarez", "José"]
+    assert likeness("🙂", names).sum() == 0
+
+
+def test_a_new_topic_stays_in_its_conversation_and_an_interval_takes_all(make_dialogue):
+    source = chatview.analyse(make_dialogue(TALK, conversation=list("ababab")), cache=False)
+    whole = Corrector(source).make_topic("All", "2024-03-01T09:00", "2024-03-01T10:00")
+    assert column(whole.analysis, "topics", "label", "utterances") == {"All": 6}
+    aside = whole.start_topic(2, "Aside").analysis
+    assert aside.table("utterances", topic="Aside")["id"].to_list() == [2, 4]
+
+
+def test_sentences_tell_merges_from_new_names_and_mark_what_matches_nothing(source, make_dialogue):
+    fixed = (
+        Corrector(source)
+        .merge("speakers", "Benny", into="Ben")
+        .rename("speakers", "Ana", "Ana Ruiz")
+        .add_entity("blue fox", "project")
+        .retype("$20", "FEE")
+        .set_sentiment(3, "negative")
+    )
+    assert [each.text for each in fixed.sentences()] == [
+        "The participant “Benny” is merged into “Ben”.",
+        "The participant “Ana” is renamed “Ana Ruiz”.",
+        "The entity “blue fox” is added, with the type PROJECT.",
+        "The entity “$20” has the type FEE.",
+        "The mood of “ok” is negative.",
+    ]
+    assert all(each.matches for each in fixed.sentences())
+    shorter = Corrector(chatview.analyse(make_dialogue(TALK[:1]), cache=False), fixed.corrections)
+    assert [each.matches for each in shorter.sentences()] == [False, True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("method", "arguments", "message"),
+    [
+        ("rename", ("speakers", "Zed", "Z"), "no participant “Zed”"),
+        ("rename", ("speakers", "Ana", " "), "name is empty"),
+        ("hide", ("tags", "x"), "cannot be corrected"),
+        ("add_entity", ("blu", "ORG"), "Nobody says"),
+        ("set_sentiment", (6, "positive"), "no utterance 6"),
+        ("set_sentiment", (0, "glad"), "not a sentiment"),
+    ],
+)
+def test_a_correction_that_cannot_apply_is_refused(source, method, arguments, message):
+    with pytest.raises(chatview.ChatviewError, match=message):
+        getattr(Corrector(source), method)(*arguments)
