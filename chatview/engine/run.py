@@ -23,6 +23,8 @@ SMALL_BYTES = 1_500_000
 """Less text than this is analysed sooner than processes could start."""
 STOPPING_S = 2.0
 """How long to wait for cancelled workers to go."""
+_HEAD_START_S = 0.25
+"""Starting workers keeps every core busy, so the window gets this long to paint first."""
 _MOST_WORKERS = 2
 """Each holds the dialogue and its tokens: with a third, a million messages would need over 3 GB."""
 
@@ -77,6 +79,7 @@ class Run:
         if not waiting or self._dialogue.text.str.len_bytes().cast(pl.Int64).sum() < SMALL_BYTES:
             self._serve(waiting, self._analyse_here)
             return
+        self._cancelled.wait(_HEAD_START_S)
         size = min(len(waiting), os.cpu_count() or 1, _MOST_WORKERS)
         crew = Crew(self._dialogue, waiting, size)
 

@@ -5,11 +5,14 @@ import os
 import pickle
 import signal
 import threading
+from collections import ChainMap
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, ClassVar, TypeAlias, TypeVar
+
+import polars as pl
 
 from chatview.engine.checked import checked_layer
 from chatview.model.analyser import Analyser, Progress
@@ -96,11 +99,20 @@ class _Pieces(io.RawIOBase):
         return count
 
 
+def _as_arrow(frame: pl.DataFrame) -> tuple[Callable[[bytes], pl.DataFrame], tuple[bytes]]:
+    """Pickle a frame. Polars' own way holds the interpreter throughout, and gives thrice the bytes."""
+    # Writing borrows a frame, which another thread may be reading.
+    return pl.read_ipc, (frame.clone().write_ipc(None, compression="lz4").getvalue(),)
+
+
 def _packed(value: object) -> Parcel:
     import cloudpickle
 
+    class Packer(cloudpickle.Pickler):  # type: ignore[misc]
+        dispatch_table: ClassVar = ChainMap({pl.DataFrame: _as_arrow}, cloudpickle.Pickler.dispatch_table)
+
     pieces = _Pieces([])
-    cloudpickle.dump(value, pieces)
+    Packer(pieces).dump(value)
     return pieces.parcel
 
 
