@@ -1,0 +1,81 @@
+from datetime import datetime, timedelta
+
+import pytest
+from PySide6.QtCore import Qt
+
+from chatview.engine.registry import Plan
+
+ROWS = [
+    (datetime(year, 1, 1) + timedelta(days=n), speaker, f"{word} {drink}")
+    for year, word in ((2023, "harbour"), (2024, "mountain"))
+    for n in range(40)
+    for speaker, drink in (("Ana", "tea"), ("Ben", "coffee"))
+]
+
+
+@pytest.fixture
+def show(open_window):
+    def show(subject=ROWS):
+        window = open_window(subject, Plan(only=()))
+        window.viewer.show_view("Compare")
+        windows.append(window)
+        return window.viewer.view("Compare")
+
+    windows = []
+    return show
+
+
+def sure_words(qtbot, view):
+    qtbot.waitUntil(lambda: view.table() is not None, timeout=30_000)
+    return {row["name"]: row["more_in"] for row in view.bars.rows if row.get("sureness") == "sure"}
+
+
+def test_it_opens_on_the_halves_and_swaps(qtbot, show):
+    view = show()
+    assert sure_words(qtbot, view) == {"harbour": "A", "mountain": "B"}
+    qtbot.mouseClick(view.swap, Qt.MouseButton.LeftButton)
+    assert sure_words(qtbot, view) == {"harbour": "B", "mountain": "A"}
+
+
+@pytest.mark.parametrize(
+    ("key", "names", "words"),
+    [
+        ("y", ("2023", "2024"), {"harbour": "A", "mountain": "B"}),
+        ("p", ("Ana", "Ben"), {"tea": "A", "coffee": "B"}),
+    ],
+)
+def test_one_choice_compares_two_years_or_two_people(qtbot, show, key, names, words):
+    view = show()
+    qtbot.keyClick(view.a.way, key)
+    assert (view.a.name, view.b.name) == names
+    assert sure_words(qtbot, view) == words
+
+
+def test_a_row_opens_its_utterances_by_mouse_and_keyboard(qtbot, show, mouse):
+    view = show()
+    sure_words(qtbot, view)
+    place = [row.get("name") for row in view.bars.rows].index("harbour")
+    mouse.click(view.bars.viewport(), 30, view.bars.visualItemRect(view.bars.item(place)).center().y())
+    assert view.workspace.listed_rows.tolist() == list(range(80))
+    qtbot.keyClick(view.bars, Qt.Key.Key_Down)
+    qtbot.keyClick(view.bars, Qt.Key.Key_Return)
+    assert view.workspace.listed_rows.tolist() == list(range(80, 160))
+
+
+def test_only_the_newest_selection_is_shown(qtbot, show):
+    view = show()
+    workspace = view.workspace
+    workspace.select(workspace.analysis.select(speaker="Ana"))
+    view._start()
+    workspace.select(workspace.analysis.select(speaker="Ben"))
+    assert sure_words(qtbot, view) == {"tea": "B", "coffee": "A"}
+    workspace.select(workspace.analysis.select(search="absent"))
+    qtbot.waitUntil(lambda: "Side A holds no utterances" in view.message.text())
+    assert view.table() is None
+
+
+def test_awkward_dialogues_show_rows_or_a_reason(qtbot, show, awkward_dialogue):
+    view = show(awkward_dialogue)
+    qtbot.waitUntil(lambda: view.table() is not None or view.message.text() != "Comparing…", timeout=30_000)
+    view.grab()
+    assert view.bars.rows or "failed" not in view.message.text()
