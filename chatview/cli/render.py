@@ -10,6 +10,18 @@ from chatview.cli.options import Inputs, Loading, Picks, check_output
 from chatview.cli.terminal import tell
 from chatview.errors import UsageError
 
+View = Literal[
+    "window",
+    "timeline",
+    "graph",
+    "moments",
+    "topics",
+    "sentiment",
+    "participants",
+    "entities",
+    "notes",
+    "pinned",
+]
 _SIDES_PX = range(400, 8001)
 
 
@@ -18,11 +30,14 @@ def render(
     output: Annotated[Path, typer.Option("-o", "--output", help="A .png, .svg or .pdf file.")],
     picks: Picks,
     loading: Loading,
-    view: Annotated[Literal["window", "timeline", "graph"], typer.Option(help="What to draw.")] = "window",
-    size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1600x1000",
+    view: Annotated[View, typer.Option(help="What to draw.")] = "window",
+    size: Annotated[
+        str | None,
+        typer.Option(metavar="WxH", help="In pixels. By default 1600x1000; a panel fits its rows."),
+    ] = None,
     theme: Annotated[Literal["light", "dark"], typer.Option()] = "light",
 ) -> None:
-    """Draw the window, the timeline or the graph to a file. Needs no display."""
+    """Draw the window, a view or one panel to a file. Needs no display."""
     from chatview.gui.loader import require_qt
 
     require_qt()
@@ -30,9 +45,14 @@ def render(
     from chatview.gui.render import render as draw
 
     check_output(output, PICTURE_SUFFIXES, inputs)
+    sides = None if size is None else _sides(size)
+    workspace = loading.open(inputs, None, picks)
+    draw(workspace, output, view=view, size=sides, theme_name=theme)
+    tell(f"Wrote {output}.")
+
+
+def _sides(size: str) -> tuple[int, int]:
     sides = re.fullmatch(r"(\d{1,5})[xX×](\d{1,5})", size)
     if not sides or not all(int(side) in _SIDES_PX for side in sides.groups()):
         raise UsageError(f"{size} is not a size.", "Give one such as 1600x1000, each side from 400 to 8000.")
-    workspace = loading.open(inputs, None, picks)
-    draw(workspace, output, view=view, size=(int(sides[1]), int(sides[2])), theme_name=theme)
-    tell(f"Wrote {output}.")
+    return int(sides[1]), int(sides[2])

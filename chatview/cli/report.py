@@ -1,5 +1,27 @@
 """`chatview report`."""
 
+from pathlib import Path
+from typing import Annotated
 
-def report() -> None:
-    raise NotImplementedError
+import typer
+
+from chatview.cli.options import Inputs, Loading, Picks, check_output
+from chatview.cli.terminal import tell
+
+
+def report(
+    inputs: Inputs,
+    output: Annotated[Path, typer.Option("-o", "--output", help="An .html file.")],
+    picks: Picks,
+    loading: Loading,
+) -> None:
+    """Write one self-contained web page about the selection. Needs no display."""
+    from chatview.export.report import REPORT_SUFFIXES
+    from chatview.gui.loader import require_qt
+
+    check_output(output, REPORT_SUFFIXES, inputs)
+    require_qt()
+    from chatview.gui.render import render_report
+
+    render_report(loading.open(inputs, None, picks), output)
+    tell(f"Wrote {output}.")

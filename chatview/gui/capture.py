@@ -1,5 +1,8 @@
 """Saves a widget's picture as PNG, SVG or PDF."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSizeF
@@ -9,15 +12,34 @@ from PySide6.QtWidgets import QWidget
 
 from chatview.export.safe_text import xml_safe
 from chatview.export.suffix import checked_suffix
+from chatview.gui import theme
 from chatview.store.atomic import replacing
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 _DPI = 96
+_FONT = re.compile(r"""(<[^<>]*\sfont-family=")([^"'<>]+)""")
+
+
+@contextmanager
+def on_paper() -> Iterator[None]:
+    """Draw in the light theme. The window does not flash, as long as no events are processed meanwhile."""
+    before = theme.current().name
+    theme.apply("light")
+    try:
+        yield
+    finally:
+        theme.apply(before)
 
 
 def save_picture(widget: QWidget, path: Path, scale: float = 1.0) -> None:
     """Draw a widget as it now looks. `scale` multiplies a PNG's pixels; the other formats are vectors."""
-    suffix = checked_suffix(path, PICTURE_SUFFIXES)
+    data = picture(widget, checked_suffix(path, PICTURE_SUFFIXES), scale)
+    with replacing(path) as file:
+        file.write(data)
+
+
+def picture(widget: QWidget, suffix: str, scale: float = 1.0) -> bytes:
+    """Return the file that `save_picture` writes. Its metadata holds nothing from the dialogue."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if suffix == ".png":
@@ -32,6 +54,7 @@ def save_picture(widget: QWidget, path: Path, scale: float = 1.0) -> None:
         drawing.setSize(widget.size())
         drawing.setViewBox(QRect(QPoint(), widget.size()))
         drawing.setTitle("chatview")
+        drawing.setDescription("")
         _draw(widget, drawing)
     else:
         page = QPdfWriter(buffer)
@@ -40,8 +63,10 @@ def save_picture(widget: QWidget, path: Path, scale: float = 1.0) -> None:
         page.setPageMargins(QMarginsF())
         _draw(widget, page)
     data = bytes(buffer.data().data())
-    with replacing(path) as file:
-        file.write(xml_safe(data.decode()).encode() if suffix == ".svg" else data)
+    if suffix != ".svg":
+        return data
+    # Qt names one font, and a reader who lacks it would get a serif.
+    return _FONT.sub(r"\1'\2', sans-serif", xml_safe(data.decode())).encode()
 
 
 def _draw(widget: QWidget, device: QPaintDevice) -> None:

@@ -8,14 +8,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from chatview.errors import ChatviewError
 from chatview.export.graphs import GRAPH_SUFFIXES, companions, write_graph
 from chatview.export.protect import refuse_to_overwrite
+from chatview.export.report import REPORT_SUFFIXES
 from chatview.export.tables import TABLE_SUFFIXES, write_table
-from chatview.gui.capture import PICTURE_SUFFIXES, save_picture
+from chatview.gui.capture import PICTURE_SUFFIXES, on_paper, save_picture
 from chatview.gui.dialogs.base import ask, show_error
+from chatview.gui.figures.data import panel_tables
+from chatview.gui.figures.reporting import begin_report
+from chatview.gui.figures.sheet import Sheet
+from chatview.gui.lanes.panel import Panel
 from chatview.gui.waiting import when_done
 from chatview.query.tables import TABLES, table
 from chatview.state.background import in_background
@@ -24,6 +30,9 @@ if TYPE_CHECKING:
     from chatview.gui.window import Window
 
 _PICTURE_SCALE = 2.0
+_PRINT_SCALE = 3.0
+"""Over 400 dots an inch across a page."""
+_FIGURE_SUFFIXES = (".svg", ".pdf", ".png")
 _FAILED = "Nothing was exported"
 
 
@@ -41,30 +50,64 @@ class ExportMenu(QMenu):
     def __init__(self, window: "Window") -> None:
         super().__init__("&Export", window)
         self._window = window
-        graph = Export("graph", GRAPH_SUFFIXES, partial(self._graph, False), companions)
-        self._offer("&Graph for Gephi and others…", graph, "Ctrl+E")
         self._offer(
-            "Graph through &time, for Gephi…", Export("timeline", [".gexf"], partial(self._graph, True))
-        )
-        self._offer(
-            "&Picture of this view…", Export("picture", PICTURE_SUFFIXES, self._picture), "Ctrl+Shift+E"
+            self, "&Report as a web page…", Export("report", REPORT_SUFFIXES, self._report), "Ctrl+Shift+R"
         )
         self.addSeparator()
+        picture = Export("picture", PICTURE_SUFFIXES, self._picture)
+        self._offer(self, "&Picture of this view…", picture, "Ctrl+Shift+E")
+        self._panels = self.addMenu("Timeline pa&nels")
+        self._panels.aboutToShow.connect(self._list_panels)
+        self._tables = self.addMenu("T&ables")
         for name in TABLES:
-            self._offer(f"Table of {name}…", Export(name, TABLE_SUFFIXES, partial(self._table, name)))
+            self._offer(
+                self._tables, f"Table of {name}…", Export(name, TABLE_SUFFIXES, partial(self._table, name))
+            )
+        self.addSeparator()
+        graph = Export("graph", GRAPH_SUFFIXES, partial(self._graph, False), companions)
+        self._offer(self, "&Graph for Gephi and others…", graph, "Ctrl+E")
+        self._offer(
+            self, "Graph through &time, for Gephi…", Export("timeline", [".gexf"], partial(self._graph, True))
+        )
+
+    def actions(self) -> list[QAction]:
+        """Return the tables' commands with the menu's own, so that the menu bar enables them all."""
+        return [*super().actions(), *self._tables.actions()]
 
     def export_table(self, what: str, make: Callable[[], pl.DataFrame]) -> None:
         """Ask where, and write the table. `make` runs on another thread, so it must not touch a widget."""
         self._ask_where(Export(what, TABLE_SUFFIXES, lambda path: lambda: write_table(make(), path)))
 
     def export_figure(self, what: str, widget: QWidget) -> None:
-        """Ask where, and write the widget's picture."""
-        self._ask_where(
-            Export(what, PICTURE_SUFFIXES, lambda path: save_picture(widget, path, _PICTURE_SCALE))
-        )
+        """Ask where, and write the widget's picture in the light theme."""
+        self._ask_where(Export(what, PICTURE_SUFFIXES, partial(_print, lambda: widget)))
 
-    def _offer(self, caption: str, export: Export, key: str = "") -> None:
-        self.addAction(caption, partial(self._ask_where, export)).setShortcut(key)
+    def offer_panel(self, menu: QMenu, panel: Panel) -> None:
+        """Add a panel's figure and data to a menu."""
+        name = panel.title.lower()
+        self._offer(menu, "&Figure…", self._sheet(f"{name} figure", [panel]))
+        for part, (caption, make) in panel_tables(panel).items():
+            menu.addAction(caption, partial(self.export_table, f"{name} {part}", make))
+
+    def _list_panels(self) -> None:
+        for old in self._panels.findChildren(QMenu):
+            old.deleteLater()
+        self._panels.clear()
+        shown = [panel for panel in self._window.viewer.timeline.panels if not panel.isHidden()]
+        self._offer(self._panels, "&All in one figure…", self._sheet("timeline figure", shown))
+        self._panels.addSeparator()
+        for panel in shown:
+            self.offer_panel(self._panels.addMenu(panel.title), panel)
+
+    def _sheet(self, what: str, panels: list[Panel]) -> Export:
+        ruler = self._window.viewer.timeline.ruler
+        return Export(what, _FIGURE_SUFFIXES, partial(_print, lambda: Sheet(ruler, panels)))
+
+    def _offer(self, menu: QMenu, caption: str, export: Export, key: str = "") -> None:
+        menu.addAction(caption, partial(self._ask_where, export)).setShortcut(key)
+
+    def _report(self, path: Path) -> Callable[[], None]:
+        return begin_report(self._window.viewer.timeline, path)
 
     # A copy of the analysis has indexes of its own, so that two threads never build the same one.
 
@@ -129,3 +172,8 @@ class ExportMenu(QMenu):
             show_error(self._window, _FAILED, error)
         else:
             self._window.statusBar().showMessage(f"Wrote {path}", 8000)
+
+
+def _print(make: Callable[[], QWidget], path: Path) -> None:
+    with on_paper():
+        save_picture(make(), path, _PRINT_SCALE)

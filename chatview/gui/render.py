@@ -1,16 +1,39 @@
-"""Draws the window, or one of its views, to a file without showing it."""
+"""Draws the window, or one of its views, to a file without showing it, and writes reports likewise."""
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from os import PathLike
 from pathlib import Path
+from typing import Unpack
 
-from PySide6.QtCore import QLoggingCategory, QSize, Qt
+from PySide6.QtCore import QCoreApplication, QLoggingCategory, QSize, Qt
 from PySide6.QtWidgets import QApplication, QLayout
 
+from chatview.errors import ChatviewError, UsageError
+from chatview.export.report import REPORT_SUFFIXES
+from chatview.export.suffix import checked_suffix
 from chatview.gui import theme
+from chatview.gui.application import application
 from chatview.gui.capture import save_picture
+from chatview.gui.figures.reporting import begin_report
+from chatview.gui.figures.sheet import Sheet
+from chatview.gui.timeline import Timeline
 from chatview.gui.window import Window
+from chatview.query.analysis import Analysis
+from chatview.query.criteria import Criteria
+from chatview.state.disguising import pseudonymise as disguise
 from chatview.state.workspace import Workspace
+
+_VIEWS = {"window": "Timeline", "timeline": "Timeline", "graph": "Graph", "moments": "Moments"}
+
+
+def _without_display() -> QCoreApplication:
+    # Elsewhere Qt needs no display, and its offscreen platform would find no fonts.
+    platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
+    # The offscreen platform warns of every window hint that it has no use for.
+    QLoggingCategory.setFilterRules("default.warning=false")
+    return QApplication.instance() or QApplication(["chatview", *platform])
 
 
 def render(
@@ -18,22 +41,29 @@ def render(
     path: Path,
     *,
     view: str = "window",
-    size: tuple[int, int] = (1600, 1000),
+    size: tuple[int, int] | None = None,
     theme_name: str = "light",
     prepare: Callable[[Window], None] | None = None,
 ) -> None:
-    """Draw the "window", "timeline" or "graph" at exactly `size`. `prepare` may adjust the window first."""
-    # Elsewhere Qt needs no display, and its offscreen platform would find no fonts.
-    platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
-    # The offscreen platform warns of every window hint that it has no use for.
-    QLoggingCategory.setFilterRules("default.warning=false")
-    app = QApplication.instance() or QApplication(["chatview", *platform])
+    """Draw the "window", a view or a panel at exactly `size`. Without one, a panel is as tall as its rows.
+
+    `prepare` may adjust the window first.
+    """
+    app = _without_display()
     theme.apply(theme_name)
+    if view not in _VIEWS:
+        timeline = Timeline(workspace)
+        panel = next(panel for panel in timeline.panels if panel.objectName() == view)
+        if panel.isHidden():
+            raise UsageError(f"The {view} panel has nothing to show.", "Give a project that has some.")
+        save_picture(Sheet(timeline.ruler, [panel], size), path)
+        return
+    size = size or (1600, 1000)
     window = Window()
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     window.menuBar().hide()
     window.show_workspace(workspace)
-    window.viewer.show_view("Graph" if view == "graph" else "Timeline")
+    window.viewer.show_view(_VIEWS[view])
     if prepare:
         prepare(window)
     if layout := window.layout():
@@ -47,3 +77,31 @@ def render(
     save_picture(window if view == "window" else window.viewer.figure, path)
     window.close()
     window.deleteLater()
+
+
+def render_report(workspace: Workspace, path: Path) -> None:
+    """Write the report on a workspace that no window shows."""
+    _without_display()
+    theme.apply(theme.current().name)
+    timeline = Timeline(workspace)
+    begin_report(timeline, path)()
+
+
+def report(
+    analysis: Analysis, path: str | PathLike[str], *, pseudonymise: bool = False, **criteria: Unpack[Criteria]
+) -> None:
+    """Write one self-contained HTML page about the utterances that meet the criteria. Needs no display."""
+    target = Path(path).expanduser()
+    checked_suffix(target, REPORT_SUFFIXES)
+    if target.exists() and target.name in (
+        Path(each.source).name for each in analysis.dialogue.report.sources
+    ):
+        raise UsageError(f"{target.name} has the name of a file that was read.", "Choose another name.")
+    # Qt starts only once, so use the display if there is one: the script may open the window later.
+    with suppress(ChatviewError):
+        application()
+    workspace = Workspace(analysis)
+    workspace.select(analysis.select(**criteria))
+    if pseudonymise:
+        disguise(workspace)
+    render_report(workspace, target)

@@ -1,0 +1,84 @@
+"""Fills the report's template. Every value passes through one gate, which cleans, cuts and escapes it."""
+
+import base64
+from collections.abc import Mapping
+from pathlib import Path
+
+from chatview.export.report import making, sections
+from chatview.export.safe_text import terminal_safe, xml_safe
+from chatview.export.suffix import checked_suffix
+from chatview.model.palette import LIGHT
+from chatview.model.selection import Selection
+from chatview.query import phrases
+from chatview.query.analysis import Analysis
+from chatview.query.selection_words import clipped, period, picks
+from chatview.store.atomic import replacing
+from chatview.version import __version__
+
+REPORT_SUFFIXES = (".html", ".htm")
+_LONGEST_CHARS = 2000
+
+
+def report_page(
+    analysis: Analysis,
+    selection: Selection,
+    figures: Mapping[str, bytes],
+    *,
+    disguised: bool = False,
+    corrections: int = 0,
+) -> str:
+    """Return the page. `figures` holds SVG files called "timeline", "graph" and "rhythm"; any may be absent.
+
+    They go in as images, in which a browser runs no script and fetches nothing.
+    """
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    def gate(value: object) -> object:
+        if value is None:
+            return "–"
+        if type(value) is str:
+            return terminal_safe(xml_safe(clipped(value.replace("\r\n", "\n"), _LONGEST_CHARS)))
+        return f"{value:,}" if type(value) is int else value
+
+    environment = Environment(
+        loader=PackageLoader("chatview.export.report"),
+        autoescape=True,
+        finalize=gate,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "clipped": clipped,
+        "counted": phrases.counted,
+        "percent": phrases.percent,
+        "signed": phrases.signed,
+        "base64": lambda data: base64.b64encode(data).decode(),
+    }
+    return environment.get_template("report.html").render(
+        title=making.without_folders(analysis.dialogue.title) or "Untitled dialogue",
+        period=period(analysis.dialogue, selection),
+        picks=picks(analysis, selection, disguised=disguised),
+        disguised=disguised,
+        corrections=corrections,
+        figures=figures,
+        colours=LIGHT,
+        version=__version__,
+        made=making.how_made(analysis, disguised=disguised),
+        **sections.Sections(analysis, selection).all(),
+    )
+
+
+def write_report(
+    analysis: Analysis,
+    selection: Selection,
+    figures: Mapping[str, bytes],
+    path: Path,
+    *,
+    disguised: bool = False,
+    corrections: int = 0,
+) -> None:
+    checked_suffix(path, REPORT_SUFFIXES)
+    page = report_page(analysis, selection, figures, disguised=disguised, corrections=corrections)
+    with replacing(path) as file:
+        file.write(page.encode())

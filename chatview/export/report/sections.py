@@ -1,0 +1,193 @@
+"""What each part of the report lists. Every list has a limit, and knows how long it would have been."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from chatview.export.report.making import file_name
+from chatview.model.arrays import Ints
+from chatview.model.axis import AxisKind
+from chatview.model.dialogue import UNKNOWN
+from chatview.model.palette import LIGHT
+from chatview.model.selection import Selection
+from chatview.query.analysis import Analysis
+from chatview.query.notes import touching
+from chatview.query.phrases import day, speaker_name, utterance_time
+from chatview.query.selection_words import clipped
+from chatview.query.series import totals
+from chatview.query.tables import table
+from chatview.query.threads import unanswered
+from chatview.text.tokens import word_counts
+
+MOST = {
+    "topics": 12,
+    "speakers": 25,
+    "entities": 24,
+    "links": 10,
+    "questions": 10,
+    "moments": 12,
+    "notes": 200,
+}
+_QUOTES_A_TOPIC, _QUOTES_A_MOOD, _QUOTES_A_NOTE = 2, 3, 4
+_QUOTE_CHARS, _NOTED_CHARS = 400, 1200
+_CANDIDATES = 2000
+
+
+class Quote(NamedTuple):
+    text: str
+    speaker: str
+    when: str
+    source: str
+    line: int | None
+
+
+@dataclass(frozen=True)
+class Listed:
+    rows: list[dict[str, Any]]
+    count: int
+    """Before the list was cut."""
+
+    @staticmethod
+    def of(frame: pl.DataFrame, most: int) -> "Listed":
+        return Listed(frame.head(most).to_dicts(), frame.height)
+
+
+class Sections:
+    """A section is None where its analyser has not run."""
+
+    def __init__(self, analysis: Analysis, selection: Selection) -> None:
+        self._analysis, self._selection, self._dialogue = analysis, selection, analysis.dialogue
+        self._rows = analysis.rows(selection)
+
+    def all(self) -> dict[str, Any]:
+        parts = (
+            self.topics,
+            self.speakers,
+            self.mood,
+            self.entities,
+            self.links,
+            self.questions,
+            self.moments,
+            self.notes,
+        )
+        filled = len(self._rows) > 0
+        return {"headline": self.headline()} | {part.__name__: part() if filled else None for part in parts}
+
+    def _table(self, name: str) -> pl.DataFrame:
+        return table(name, self._analysis, self._selection)
+
+    def _quote(self, row: int, most_chars: int = _QUOTE_CHARS) -> Quote:
+        dialogue, row = self._dialogue, int(row)
+        source, line, start = dialogue.utterances.select("source", "line", "start").row(row)
+        when = utterance_time(dialogue, row)
+        if dialogue.axis.kind is AxisKind.CLOCK and start is not None:
+            moment = dialogue.axis.to_datetime(dialogue.position[row])
+            when = f"{day(moment, year=True)} {moment:%H:%M}"
+        words = clipped(dialogue.text[row], most_chars)
+        return Quote(words, speaker_name(dialogue, row), when, file_name(source or ""), line)
+
+    def headline(self) -> dict[str, int]:
+        dialogue, rows = self._dialogue, self._rows
+        return {
+            "utterances": len(rows),
+            "whole": len(self._analysis.rows(Selection())),
+            "speakers": int((np.unique(dialogue.speaker[rows]) != UNKNOWN).sum()),
+            "conversations": len(np.unique(dialogue.conversation[rows])),
+            "words": int(np.asarray(self._words())[rows].sum()),
+        }
+
+    def _words(self) -> Any:
+        analysis = self._analysis
+        return (
+            analysis.numbers("words") if "words" in analysis.columns else self._dialogue.derived(word_counts)
+        )
+
+    def topics(self) -> Listed | None:
+        if not (topics := self._analysis.topics):
+            return None
+        listed, of_rows = Listed.of(self._table("topics"), MOST["topics"]), topics.topic[self._rows]
+        for each in listed.rows:
+            details = topics.details.row(each["topic"], named=True)
+            typical = self._typical(
+                self._rows[of_rows == each["topic"]], details["typical"], details["words"]
+            )
+            each |= {"colour": LIGHT.hue(details["colour"]), "quotes": [self._quote(row) for row in typical]}
+        return listed
+
+    def _typical(self, rows: Ints, typical: list[int], words: list[str]) -> list[int]:
+        """Prefer the analyser's choice. Where that lies outside the selection, go by the topic's words."""
+        sample = rows[:: 1 + len(rows) // _CANDIDATES]
+        texts = self._dialogue.text.gather(sample).str.head(_QUOTE_CHARS).str.to_lowercase()
+        found = (
+            texts.str.extract_many([word.lower() for word in words]).list.n_unique().to_numpy()
+            if words
+            else np.zeros(len(sample))
+        )
+        best = np.argsort(-found.astype(np.int64), kind="stable")[: 3 * _QUOTES_A_TOPIC]
+        chosen = [*(row for row in typical if row in rows), *sample[best[found[best] > 0]].tolist()]
+        return self._distinct(chosen)[:_QUOTES_A_TOPIC]
+
+    def _distinct(self, rows: list[int]) -> list[int]:
+        firsts: dict[str, int] = {}
+        for row in rows:
+            firsts.setdefault(self._dialogue.text[row], row)
+        return list(firsts.values())
+
+    def speakers(self) -> Listed:
+        return Listed.of(self._table("speakers"), MOST["speakers"])
+
+    def mood(self) -> dict[str, Any] | None:
+        columns = self._analysis.columns
+        if "sentiment" not in columns:
+            return None
+        found = totals(self._analysis, self._selection, None).row(0, named=True)
+        scored = pl.DataFrame(
+            {
+                "row": self._rows,
+                **{name: columns[name].gather(self._rows) for name in ("sentiment", "sentiment_score")},
+            }
+        )
+        found["quotes"] = {}
+        for mood in ("positive", "negative"):
+            strongest = scored.filter(sentiment=mood).top_k(
+                50, by=[pl.col("sentiment_score").abs(), "row"], reverse=[False, True]
+            )
+            ordered = strongest.sort(-pl.col("sentiment_score").abs(), "row")["row"].to_list()
+            found["quotes"][mood] = [self._quote(row) for row in self._distinct(ordered)[:_QUOTES_A_MOOD]]
+        return found
+
+    def entities(self) -> Listed | None:
+        return Listed.of(self._table("entities"), MOST["entities"]) if self._analysis.mentions else None
+
+    def links(self) -> Listed | None:
+        if not self._analysis.links:
+            return None
+        replying = self._table("links").filter(pl.col("replies") > 0)
+        return Listed.of(replying.sort("replies", descending=True, maintain_order=True), MOST["links"])
+
+    def questions(self) -> Listed | None:
+        if "unanswered" not in self._analysis.columns:
+            return None
+        rows = unanswered(self._analysis.columns, self._rows)
+        return Listed([{"quote": self._quote(row)} for row in rows[-MOST["questions"] :]], len(rows))
+
+    def moments(self) -> Listed | None:
+        return None
+
+    def notes(self) -> Listed:
+        notes, listed = touching(self._analysis.notes, self._rows), []
+        for note in notes[: MOST["notes"]]:
+            rows = self._rows[slice(*np.searchsorted(self._rows, [note.first, note.last + 1]))]
+            quotes = [self._quote(row, _NOTED_CHARS) for row in rows[:_QUOTES_A_NOTE]]
+            listed.append(
+                {
+                    "tag": note.tag,
+                    "text": note.text,
+                    "colour": LIGHT.hue(note.colour),
+                    "quotes": quotes,
+                    "count": len(rows),
+                }
+            )
+        return Listed(listed, len(notes))

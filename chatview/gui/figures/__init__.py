@@ -1,0 +1,1 @@
+"""Panels and views as figures for print, and the data behind them."""

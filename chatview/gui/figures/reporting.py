@@ -1,0 +1,62 @@
+"""Draws the report's figures, and hands them to the writer."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+
+from chatview.errors import UsageError
+from chatview.export.report import write_report
+from chatview.gui.capture import on_paper, picture
+from chatview.gui.figures.sheet import WIDTH_PX, Sheet
+from chatview.gui.graph import GraphView
+from chatview.gui.timeline import Timeline
+from chatview.state.workspace import Workspace
+
+_GRAPH_PX = 600
+
+
+def begin_report(timeline: Timeline, path: Path) -> Callable[[], None]:
+    """Draw the figures now, and return the rest of the work, which any thread can do."""
+    workspace = timeline.ruler.workspace
+    if workspace.working:
+        raise UsageError("The analysis has not finished.", "Wait for it, or stop it in the Analysis menu.")
+    with on_paper():
+        figures = _figures(timeline) if len(workspace.analysis.rows(workspace.selection)) else {}
+    return partial(
+        write_report,
+        replace(workspace.analysis),
+        workspace.selection,
+        figures,
+        path,
+        disguised=bool(workspace.disguise),
+        corrections=len(workspace.edits.corrections),
+    )
+
+
+def _figures(timeline: Timeline) -> dict[str, bytes]:
+    workspace = timeline.ruler.workspace
+    panels = [panel for panel in timeline.panels if not panel.isHidden()]
+    figures = {"timeline": picture(Sheet(timeline.ruler, panels, headed=False), ".svg")}
+    # Views listen to their workspace for good, so those made for a moment get one of their own.
+    still = Workspace(workspace.analysis)
+    still.select(workspace.selection)
+    if still.analysis.links:
+        figures["graph"] = _graph(still)
+    still.close()
+    return figures
+
+
+def _graph(workspace: Workspace) -> bytes:
+    view = GraphView(workspace)
+    view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    view.bar.hide()
+    view.setFixedSize(WIDTH_PX, _GRAPH_PX)
+    view.show()
+    view.settle()
+    drawn = picture(view.figure, ".svg")
+    view.hide()
+    view.deleteLater()
+    return drawn

@@ -1,0 +1,163 @@
+"""Some of the timeline's panels as one figure: a heading, the time axis, and each panel with its legend."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import wait
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QRectF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QComboBox, QWidget
+
+from chatview.gui import theme
+from chatview.gui.figures.legends import LINE_PX, Key, Legend, keys_of
+from chatview.gui.lanes.lane_view import LaneView
+from chatview.gui.lanes.panel import TITLE_BAR_PX, Panel
+from chatview.gui.lanes.rows import PADDING_PX, ROW_PX, RowsView
+from chatview.gui.lanes.scale import MARGIN_PX
+from chatview.gui.lanes.view import AxisView
+from chatview.gui.painting import RIGHT, text
+from chatview.gui.panels.pinned import PinnedRows
+from chatview.gui.ruler import Ruler
+from chatview.gui.theme import Size, colour, font
+from chatview.query.selection_words import period, picks
+
+WIDTH_PX = 1000
+MOST_ROWS = 25
+_ROWS_AMONG_OTHERS = 8
+_TITLE_PX = 38
+_PLAIN_BODY_PX = 120
+_AROUND_LEGEND_PX = 6
+
+
+class _Part(NamedTuple):
+    panel: Panel
+    body: LaneView
+    legend: Legend
+
+
+class Sheet(QWidget):
+    """Borrows the panels' own bodies as it paints, so it keeps their order and filters. Never shown."""
+
+    def __init__(
+        self,
+        ruler: Ruler,
+        panels: Sequence[Panel],
+        size: tuple[int, int] | None = None,
+        *,
+        headed: bool = True,
+    ) -> None:
+        """Without a `size`, it is as tall as the top of each list needs.
+
+        One that is not `headed` is for a page that says the same itself, and drops its empty panels.
+        """
+        super().__init__()
+        self._ruler, workspace = ruler, ruler.workspace
+        for panel in panels:
+            if isinstance(panel.content, PinnedRows):
+                wait(panel.content._searches())
+        width = size[0] if size else WIDTH_PX
+        most_rows = MOST_ROWS if len(panels) == 1 else _ROWS_AMONG_OTHERS
+        name = panels[0].title if len(panels) == 1 else "Timeline"
+        self._title = f"{name}: {workspace.dialogue.title}" if workspace.dialogue.title else name
+        picked = picks(workspace.analysis, workspace.selection, disguised=bool(workspace.disguise))
+        words = [period(workspace.dialogue, workspace.selection), *(f"{k}: {v}" for k, v in picked.items())]
+        words += ["Names are pseudonyms"] * bool(workspace.disguise)
+        self._selected = Legend([Key(each) for each in words] * headed, width, longest_px=width)
+        self._heading_px = (_TITLE_PX + self._selected.height_px) * headed
+        self._parts = [
+            _Part(panel, body, Legend([] if body.message() else keys_of(panel, workspace), width))
+            for panel in panels
+            if isinstance(body := panel.content, LaneView) and (headed or not body.message())
+        ]
+        fixed = self._heading_px + ruler.height()
+        fixed += sum(TITLE_BAR_PX + part.legend.height_px + 2 * _AROUND_LEGEND_PX for part in self._parts)
+        room = max(ROW_PX + 2 * PADDING_PX, (size[1] - fixed) // max(1, len(self._parts))) if size else None
+        self._heights = [_height(part.body, most_rows, room) for part in self._parts]
+        self.setFixedSize(width, size[1] if size else fixed + sum(self._heights))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.current()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colour(colours.surface))
+            if self._heading_px:
+                area = QRectF(MARGIN_PX, 10, self.width() - 2 * MARGIN_PX, _TITLE_PX - 12)
+                text(painter, area, self._title, colours.text, font(Size.TITLE, bold=True))
+                painter.translate(0, _TITLE_PX)
+                self._selected.draw(painter)
+                painter.translate(0, self._selected.height_px)
+            self._borrow(painter, self._ruler, self._ruler.height())
+            for part, height in zip(self._parts, self._heights, strict=True):
+                self._draw_part(painter, part, height)
+
+    def _draw_part(self, painter: QPainter, part: _Part, height: int) -> None:
+        colours, bar = theme.current(), QRectF(0, 0, self.width(), TITLE_BAR_PX)
+        painter.fillRect(bar, colour(colours.band))
+        bar.adjust(MARGIN_PX, 0, -MARGIN_PX, 0)
+        used = text(painter, bar, part.panel.title, colours.text, font(bold=True))
+        text(
+            painter,
+            bar.adjusted(used + 16, 0, 0, 0),
+            _listing(part, height),
+            colours.muted,
+            font(Size.SMALL),
+            RIGHT,
+        )
+        painter.translate(0, TITLE_BAR_PX)
+        self._borrow(painter, part.body, height)
+        painter.translate(0, _AROUND_LEGEND_PX)
+        part.legend.draw(painter)
+        painter.translate(0, part.legend.height_px + _AROUND_LEGEND_PX)
+
+    def _borrow(self, painter: QPainter, view: AxisView, height: int) -> None:
+        painter.save()
+        painter.setClipRect(0, 0, self.width(), height)
+        with _posed(view, QSize(self.width(), height)):
+            view.draw(painter)
+        painter.restore()
+        painter.translate(0, height)
+
+
+def _height(body: LaneView, most_rows: int, room: int | None) -> int:
+    if body.message():
+        return 2 * LINE_PX
+    if not isinstance(body, RowsView):
+        return room or max(body.wanted_height(), _PLAIN_BODY_PX)
+    fitting = most_rows if room is None else (room - 2 * PADDING_PX) // ROW_PX
+    # With no padding below, so that no sliver of the next row is drawn.
+    return min(len(body.listed()), fitting) * ROW_PX + PADDING_PX - 1
+
+
+def _listing(part: _Part, height: int) -> str:
+    """Say how the list is filtered, ordered and cut."""
+    if part.body.message() or not isinstance(part.body, RowsView):
+        return ""
+    choices = [box.currentText() for box in part.panel.findChildren(QComboBox) if not box.isHidden()]
+    shown, count = height // ROW_PX, len(part.body.listed())
+    return " · ".join([f"first {shown} of {count:,}"] * (shown < count) + choices)
+
+
+@contextmanager
+def _posed(view: AxisView, size: QSize) -> Iterator[None]:
+    """Give a view another size for a moment, scrolled to its top and free of the pointer and the focus."""
+    before, focused = view.size(), view.hasFocus()
+    bar = view.bar if isinstance(view, RowsView) else None
+    most, scrolled = (bar.maximum(), bar.value()) if bar else (0, 0)
+    least = view.minimumSize()
+    QApplication.sendEvent(view, QEvent(QEvent.Type.Leave))
+    if focused:
+        view.clearFocus()
+    view.setMinimumSize(0, 0)
+    view.resize(size)
+    if bar:
+        bar.setValue(0)
+    try:
+        yield
+    finally:
+        view.setMinimumSize(least)
+        view.resize(before)
+        if bar:
+            bar.setMaximum(most)
+            bar.setValue(scrolled)
+        if focused:
+            view.setFocus()

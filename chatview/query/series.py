@@ -1,0 +1,100 @@
+"""The figures behind the timeline's panels, as tables."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from chatview.model.arrays import Floats, Ints
+from chatview.model.axis import AxisKind, Interval
+from chatview.model.dialogue import Dialogue
+from chatview.model.selection import PickKind, Selection
+from chatview.query.analysis import Analysis
+from chatview.query.lanes import EVERYONE, lanes
+from chatview.query.listing import named
+from chatview.query.pinned import PinnedLanes
+from chatview.query.scope import Tally
+from chatview.query.ticks import ticks
+
+_MOST_BINS = 200
+_NOUNS = {"entities": "entity"}
+
+
+def round_edges(dialogue: Dialogue, interval: Interval) -> Ints:
+    """Cut an interval at round times, such as midnights. The first and last bins may be short."""
+    inner = (tick.position for tick in ticks(dialogue, interval, _MOST_BINS))
+    return np.array(
+        [interval.start, *(at for at in inner if interval.start < at < interval.end), interval.end]
+    )
+
+
+def bins(dialogue: Dialogue, edges: Ints) -> pl.DataFrame:
+    """Return each bin's `start` and `end`: times, seconds into a `conversation`, or utterance numbers."""
+    found = pl.DataFrame({"start": edges[:-1], "end": edges[1:]}).cast(pl.Int64)
+    if dialogue.axis.kind is AxisKind.CLOCK:
+        return found.cast(pl.Datetime("ms", "UTC" if dialogue.axis.zone else None))
+    if dialogue.axis.kind is AxisKind.SEQUENCE or not len(dialogue):
+        return found
+    recordings = (np.searchsorted(dialogue.origins, edges[:-1], "right") - 1).clip(0)
+    return found.select(
+        named(dialogue.conversations, recordings).alias("conversation"),
+        (pl.all() - pl.Series(dialogue.origins[recordings])) / 1000,
+    )
+
+
+def totals(
+    analysis: Analysis, selection: Selection, kind: PickKind | None, groups: Ints = EVERYONE
+) -> pl.DataFrame:
+    """Return a row for each of some speakers, topics, entities or tags; with no kind, one for everybody."""
+    tally = analysis.scope(selection).total(kind, groups, selection.interval)
+    return pl.DataFrame(_names(analysis, kind, groups) | _figures(tally, kind))
+
+
+def series(
+    analysis: Analysis, selection: Selection, kind: PickKind | None, groups: Ints = EVERYONE
+) -> pl.DataFrame:
+    """Return `totals` for each bin. With picks, `without_picks` is the count that the panels draw pale."""
+    edges = round_edges(analysis.dialogue, selection.interval or analysis.dialogue.extent)
+    found, count = lanes(analysis, selection, kind, groups, edges), len(edges) - 1
+    return pl.DataFrame(
+        _names(analysis, kind, np.repeat(groups, count))
+        | bins(analysis.dialogue, edges)[np.tile(np.arange(count), len(groups))].to_dict()
+        | _figures(found.matching, kind)
+        | ({"without_picks": pl.Series(found.whole.counts.ravel())} if found.filtered else {})
+    )
+
+
+def hit_series(
+    analysis: Analysis, selection: Selection, names: Sequence[str], hits: Sequence[Ints], *, binned: bool
+) -> pl.DataFrame:
+    """Return the `hits` of some searches among the selected `utterances`: in each bin, or over all."""
+    dialogue = analysis.dialogue
+    interval = selection.interval or dialogue.extent
+    edges = round_edges(dialogue, interval) if binned else np.array([interval.start, interval.end])
+    found, count = PinnedLanes(analysis, selection, hits).bins(edges), len(edges) - 1
+    return pl.DataFrame(
+        {
+            "name": named(list(names), np.repeat(np.arange(len(names)), count)),
+            **(bins(dialogue, edges)[np.tile(np.arange(count), len(names))].to_dict() if binned else {}),
+            "hits": found.counts.ravel(),
+            "utterances": np.tile(found.utterances, len(names)),
+            "rate": pl.Series(found.rates.ravel()).fill_nan(None),
+        }
+    )
+
+
+def _names(analysis: Analysis, kind: PickKind | None, groups: Ints) -> dict[str, pl.Series]:
+    return {_NOUNS.get(kind, kind[:-1]): named(analysis.names(kind), groups)} if kind else {}
+
+
+def _figures(tally: Tally, kind: PickKind | None) -> dict[str, pl.Series]:
+    def known(values: Floats) -> pl.Series:
+        return pl.Series(values.ravel(), dtype=pl.Float64).fill_nan(None)
+
+    moods = {"analysed": "_has_mood", "positive": "_is_positive", "negative": "_is_negative"}
+    sums = moods if kind is None else {"questions": "question"} if kind == "speakers" else {}
+    return {
+        "mentions" if kind == "entities" else "utterances": pl.Series(tally.counts.ravel(), dtype=pl.Int64),
+        **{name: known(tally.sum(column)).cast(pl.Int64) for name, column in sums.items()},
+        "sentiment_score": known(tally.mood()).round(4),
+    }
