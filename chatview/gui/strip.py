@@ -5,24 +5,31 @@ from enum import Enum, auto
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from chatview.gui import theme
 from chatview.gui.controls import named, tip
 from chatview.gui.lanes.scale import MARGIN_PX, TimeScale
 from chatview.gui.lanes.view import AxisView
+from chatview.gui.moments.finder import MomentFinder
+from chatview.gui.moments.listing import moment_tip
+from chatview.gui.moments.symbols import SYMBOL_PX, draw_symbol
 from chatview.gui.painting import rectangles, rounded, text
 from chatview.gui.theme import Size, colour, font
+from chatview.model.arrays import Bools, Floats
 from chatview.model.axis import Interval
 from chatview.query.lanes import EVERYONE, lanes
+from chatview.query.moments import Moment
 from chatview.query.phrases import position_name
 from chatview.query.ticks import ticks
-from chatview.state.workspace import Workspace
+from chatview.state.workspace import Change, Workspace
 
-_HEIGHT_PX, _TOP_PX, _BASE_PX = 88, 8, 64
+_HEIGHT_PX, _TOP_PX, _BASE_PX = 96, 22, 72
 _BIN_PX = 5
 _GRIP_PX = 6
 _SLACK_PX = 3
+_PIN_PX, _MOST_PINS = 18, 60
+_STEPS: dict[int, int] = {Qt.Key.Key_BracketLeft: -1, Qt.Key.Key_BracketRight: 1}
 
 
 class _Part(Enum):
@@ -45,11 +52,15 @@ class _Drag:
     part: _Part
     x: float
     interval: Interval
+    moment: Moment | None
+    """What a release goes to, unless the pointer has moved."""
     begun: bool = False
 
 
 class IntervalStrip(AxisView):
     """Drag to select, drag the body to slide, drag an edge to resize, double-click to reset."""
+
+    follows = AxisView.follows | Change.PROGRESS | Change.REVEAL
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -57,6 +68,8 @@ class IntervalStrip(AxisView):
         self.setFixedHeight(_HEIGHT_PX)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._drag: _Drag | None = None
+        self.finder = MomentFinder.of(workspace)
+        self.finder.changed.connect(self.update)
 
     @property
     def scale(self) -> TimeScale:
@@ -77,6 +90,7 @@ class IntervalStrip(AxisView):
         if chosen:
             painter.fillRect(QRectF(left, _TOP_PX, right - left, _BASE_PX - _TOP_PX), colour(colours.wash))
         self._draw_activity(painter, left, right)
+        self._draw_moments(painter)
         for x in (left, right) * chosen:
             rectangles(painter, colour(colours.accent), [x - 1], _TOP_PX, 2, _BASE_PX - _TOP_PX)
             rounded(painter, QRectF(x - 4, (_TOP_PX + _BASE_PX) / 2 - 10, 8, 20), 3, colour(colours.accent))
@@ -115,8 +129,43 @@ class IntervalStrip(AxisView):
             (matching, (matching > 0) & lit, colour(colours.accent)),
         ):
             rectangles(painter, ink, lefts[among], _BASE_PX - heights[among], width, heights[among])
+        if found.filtered and np.count_nonzero(matching) <= _MOST_PINS:
+            self._draw_pins(painter, lefts + width / 2, (matching > 0) & (matching < _PIN_PX / 2), lit)
+
+    def _draw_pins(self, painter: QPainter, middles: Floats, low: Bools, lit: Bools) -> None:
+        """Put a pin on matches whose bars are too low to notice, so that one in a million still shows."""
+        colours, top = theme.current(), _BASE_PX - _PIN_PX
+        for among, ink in ((low & ~lit, colour(colours.mark)), (low & lit, colour(colours.accent))):
+            rectangles(painter, ink, middles[among] - 1, top, 2, _PIN_PX)
+            for x in np.rint(middles[among]):
+                rounded(painter, QRectF(x - 3.5, top - 4, 7, 7), 3.5, ink)
+
+    def marked(self) -> list[tuple[float, Moment]]:
+        """Return the moments in time order, each with the x of its symbol. Close ones are nudged apart."""
+        found = sorted(self.finder.found() or [], key=lambda moment: moment.row)
+        places = self.scale.xs(self.workspace.dialogue.position[[moment.row for moment in found]])
+        room = (SYMBOL_PX + 1) * np.arange(len(found))
+        last = self.width() - SYMBOL_PX / 2 - (SYMBOL_PX + 1) * (len(found) - 1)
+        places = np.minimum(np.maximum.accumulate(places - room), last) + room
+        return list(zip(np.rint(places).tolist(), found, strict=True))
+
+    def _draw_moments(self, painter: QPainter) -> None:
+        colours, middle = theme.current(), _TOP_PX / 2 + 1
+        for x, moment in self.marked():
+            if self.finder.is_current(moment):
+                rounded(painter, QRectF(x - 10, middle - 10, 20, 20), 5, colour(colours.wash))
+            draw_symbol(painter, moment.kind, QPointF(x, middle))
+
+    def _moment_at(self, point: QPointF) -> Moment | None:
+        near = [(abs(x - point.x()), moment) for x, moment in self.marked()] if point.y() < _TOP_PX else []
+        distance, moment = min(near, key=lambda pair: pair[0], default=(0, None))
+        return moment if distance <= SYMBOL_PX / 2 + 2 else None
 
     def tooltip(self, point: QPointF) -> str:
+        if moment := self._moment_at(point):
+            return moment_tip(
+                self.workspace.dialogue, moment, "Click to go there. [ and ] step through moments."
+            )
         extent = self.scale.interval
         position = min(max(self.scale.position(point.x()), extent.start), extent.end - 1)
         advice = "Drag to select an interval, scroll to zoom, double-click to see everything."
@@ -137,12 +186,15 @@ class IntervalStrip(AxisView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             x = event.position().x()
-            self._drag = _Drag(self._part_at(x), x, self.workspace.interval)
+            self._drag = _Drag(
+                self._part_at(x), x, self.workspace.interval, self._moment_at(event.position())
+            )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         x, drag = event.position().x(), self._drag
         if drag is None:
-            self.setCursor(_CURSORS[self._part_at(x)])
+            on_moment = self._moment_at(event.position())
+            self.setCursor(Qt.CursorShape.PointingHandCursor if on_moment else _CURSORS[self._part_at(x)])
         elif drag.begun or abs(x - drag.x) >= _SLACK_PX:
             drag.begun = True
             self.workspace.select_interval(self._dragged(drag, x), drag)
@@ -157,8 +209,17 @@ class IntervalStrip(AxisView):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._drag and event.button() == Qt.MouseButton.LeftButton:
             self.mouseMoveEvent(event)
-            self._drag = None
+            drag, self._drag = self._drag, None
+            if drag.moment and not drag.begun:
+                self.finder.go_to(drag.moment)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._drag = None
-        self.workspace.select_interval(None)
+        if not self._moment_at(event.position()):
+            self.workspace.select_interval(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _STEPS:
+            self.finder.step(_STEPS[event.key()])
+        else:
+            super().keyPressEvent(event)

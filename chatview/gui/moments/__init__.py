@@ -1,10 +1,6 @@
 """The moments view."""
 
-from PySide6.QtWidgets import QWidget
+from chatview.gui.moments.chart import RhythmChart
+from chatview.gui.moments.view import MomentsView
 
-from chatview.state.workspace import Workspace
-
-
-class MomentsView(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+__all__ = ["MomentsView", "RhythmChart"]

@@ -1,0 +1,89 @@
+"""The moments of a workspace, found once in the background for both the strip and the view."""
+
+from concurrent.futures import Future
+from weakref import WeakValueDictionary
+
+from PySide6.QtCore import QObject, Signal
+
+from chatview.gui.waiting import when_done
+from chatview.model.axis import Interval
+from chatview.model.selection import Selection
+from chatview.query.analysis import Analysis
+from chatview.query.moments import Moment, find_moments
+from chatview.state.background import in_background
+from chatview.state.workspace import Workspace
+
+_finders: "WeakValueDictionary[int, MomentFinder]" = WeakValueDictionary()
+
+
+class MomentFinder(QObject):
+    """Follows picks but not the interval, so a drag costs nothing and going to a moment keeps the rest."""
+
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._asked: tuple[Analysis, Selection] | None = None
+        self._future: Future[list[Moment]] | None = None
+
+    @staticmethod
+    def of(workspace: Workspace) -> "MomentFinder":
+        return _finders.setdefault(id(workspace), MomentFinder(workspace))
+
+    def _current(self) -> Future[list[Moment]] | None:
+        """Return the search that fits what is shown. One runs at a time, and none during analysis."""
+        analysis, picks = wanted = self._workspace.analysis, self._workspace.selection.over(None)
+        if wanted != self._asked:
+            if self._workspace.working or (self._future and not self._future.done()):
+                return None
+            rows = analysis.rows(picks)
+            self._asked, self._future = wanted, in_background(lambda: find_moments(analysis, rows))
+            when_done(self, self._future, lambda _: self.changed.emit())
+        return self._future
+
+    def found(self) -> list[Moment] | None:
+        """Return the moments, best first, or None until they are known. Asking starts the search."""
+        future = self._current()
+        if future is None or not future.done():
+            return None
+        return [] if future.exception() else future.result()
+
+    def failure(self) -> BaseException | None:
+        future = self._current()
+        return future.exception() if future and future.done() else None
+
+    def settle(self) -> None:
+        """Wait for the search, as a picture must."""
+        if self._future:
+            self._future.exception()
+        if future := self._current():
+            future.exception()
+        self.changed.emit()
+
+    def interval_of(self, moment: Moment) -> Interval:
+        """Return a moment's stretch with a little room at each side, so that its edges can be seen."""
+        dialogue, interval = self._workspace.dialogue, moment.interval
+        room = max(interval.length // 10, dialogue.axis.shortest_view // 2)
+        return Interval.between(interval.start - room, interval.end + room, dialogue.extent)
+
+    def is_current(self, moment: Moment) -> bool:
+        return self._workspace.current == moment.row and self._workspace.interval == self.interval_of(moment)
+
+    def go_to(self, moment: Moment) -> None:
+        self._workspace.select_interval(self.interval_of(moment))
+        if self._workspace.excerpt:
+            self._workspace.show_excerpt(None)
+        self._workspace.reveal(moment.row)
+
+    def step(self, direction: int) -> None:
+        """Go to the next moment in time (1) or the one before (-1), from the current one or the interval."""
+        workspace = self._workspace
+        ordered = sorted(self.found() or [], key=lambda moment: moment.row)[::direction]
+        if here := [n for n, moment in enumerate(ordered) if self.is_current(moment)]:
+            ahead = ordered[here[-1] + 1 :]
+        else:
+            low, high = workspace.dialogue.row_range(workspace.interval)
+            ahead = [each for each in ordered if (each.row >= low if direction > 0 else each.row < high)]
+        if ahead:
+            self.go_to(ahead[0])

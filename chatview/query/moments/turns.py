@@ -1,0 +1,94 @@
+"""Turns of mood, by moving sums (Eichinger and Kirch 2018) over windows of several lengths.
+
+At each point, the mean tone of the utterances just before is compared with that of as many just after.
+The bar rises with the number of places tried. It is blind to a slow drift, and to what sentiment misses.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from chatview.model.arrays import Floats, Ints
+from chatview.model.axis import AxisKind, Interval
+from chatview.query.layered import Layered
+from chatview.query.moments.moment import Moment, MomentKind, stretch, strongest
+from chatview.query.phrases import signed
+from chatview.query.scope import mood
+
+_SHORTEST = 12
+_MARGIN = 5.0
+"""Half the squared z score needed, beyond the logarithm of the number of windows that fit."""
+_LEAST_CHANGE = 0.3
+"""On the scale from -1 to 1. In a long dialogue, far smaller changes are certain but dull."""
+
+
+def turns(layered: Layered, rows: Ints, within: Interval, limit: int) -> list[Moment]:
+    """Return the clearest turns among these utterances that fall in an interval."""
+    if not {"_positive", "_negative"} <= set(layered.columns):
+        return []
+    positive, negative = (layered.numbers(name)[rows].astype(float) for name in ("_positive", "_negative"))
+    toned = positive + negative > 0
+    evidence = np.stack([positive[toned], negative[toned]])
+    position = layered.dialogue.position
+
+    def same(one: Moment, other: Moment) -> bool:
+        inside = [
+            a.interval.start <= position[b.row] < a.interval.end for a, b in ((one, other), (other, one))
+        ]
+        return any(inside) if one.kind is other.kind else all(inside) and abs(one.row - other.row) < _SHORTEST
+
+    return strongest(_candidates(layered, rows, rows[toned], evidence, within, 3 * limit), same, limit)
+
+
+def _running(values: Floats) -> Floats:
+    return np.concatenate([[0.0], np.cumsum(values)])
+
+
+def _candidates(
+    layered: Layered, selected: Ints, rows: Ints, evidence: Floats, within: Interval, limit: int
+) -> Iterator[Moment]:
+    dialogue, size, width = layered.dialogue, len(rows), _SHORTEST
+    # One long mail must not count as many voices.
+    tone = (evidence[0] - evidence[1]) / np.maximum(1, evidence.sum(0))
+    if size < 2 * width or not (variance := tone.var()):
+        return
+    sums, squares, positive, negative = (_running(each) for each in (tone, tone**2, *evidence))
+    while 2 * width <= size:
+        means = (sums[width:] - sums[:-width]) / width
+        change = means[width:] - means[:-width]
+        cuts = width + np.flatnonzero(change**2 * width / (4 * variance) >= _MARGIN + np.log(size / width))
+        change, low, high = change[cuts - width], cuts - width, cuts + width
+        local = (squares[high] - squares[low]) / (2 * width) - (means[low] ** 2 + means[cuts] ** 2) / 2
+        strength = change**2 * width / (4 * np.maximum(variance, local))
+        before, after = (
+            mood(positive[b] - positive[a], negative[b] - negative[a], np.ones(len(cuts)))
+            for a, b in ((low, cuts), (cuts, high))
+        )
+        at = dialogue.position[rows[cuts]]
+        passed = (strength >= _MARGIN + np.log(size / width)) & (at >= within.start) & (at < within.end)
+        passed &= (after - before) * np.sign(change) >= _LEAST_CHANGE
+        if dialogue.axis.kind is AxisKind.ELAPSED:
+            passed &= dialogue.conversation[rows[low]] == dialogue.conversation[rows[high - 1]]
+        for n in _peaks(cuts, np.where(passed, strength, 0), width, limit):
+            first, turn, last = (int(rows[place]) for place in (low[n], cuts[n], high[n] - 1))
+            earlier, later = np.diff(np.searchsorted(selected, [first, turn, last + 1]))
+            rises = after[n] > before[n]
+            yield Moment(
+                MomentKind.MOOD_RISE if rises else MomentKind.MOOD_FALL,
+                stretch(dialogue, first, last),
+                turn,
+                float(strength[n]),
+                "Mood rises" if rises else "Mood falls",
+                f"From {signed(before[n])} over {earlier:,} utterances"
+                f" to {signed(after[n])} over the next {later:,}",
+            )
+        width += width // 2
+
+
+def _peaks(cuts: Ints, strength: Floats, width: int, limit: int) -> Iterator[int]:
+    """Yield the highest points, each a window away from any higher. It uses `strength` up."""
+    for _ in range(limit):
+        if not strength.any():
+            return
+        yield (best := int(strength.argmax()))
+        strength[slice(*np.searchsorted(cuts, [cuts[best] - width, cuts[best] + width]))] = 0

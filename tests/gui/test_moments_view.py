@@ -1,0 +1,131 @@
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import pytest
+from PySide6.QtCore import QPointF, Qt
+
+from chatview.gui import theme
+from chatview.gui.moments import MomentsView, RhythmChart
+from chatview.gui.strip import IntervalStrip
+from chatview.model.selection import Selection
+from chatview.query.analysis import Analysis
+from chatview.state.workspace import Workspace
+
+MONDAY = datetime(2024, 3, 4)
+
+
+@pytest.fixture
+def workspace(make_dialogue):
+    """A message every ten minutes for two weeks, with flurries on days 3 and 9."""
+    rows = [(MONDAY + timedelta(minutes=10 * n), "AB"[n % 2], "fine") for n in range(14 * 144)]
+    for day, size, word in ((3, 30, "boiler"), (9, 50, "roof")):
+        rows += [
+            (MONDAY + timedelta(days=day, hours=day, seconds=200 + n), "<b>C", word) for n in range(size)
+        ]
+    rows.append((MONDAY + timedelta(days=7, minutes=5), "A", "needle"))
+    return Workspace(Analysis(make_dialogue(rows)))
+
+
+@pytest.fixture
+def shown(qtbot):
+    def show(widget):
+        theme.apply("light")
+        qtbot.addWidget(widget)
+        widget.resize(1000, 600)
+        with qtbot.waitExposed(widget):
+            widget.show()
+        return widget
+
+    return show
+
+
+@pytest.fixture
+def strip(workspace, shown, qtbot):
+    strip = shown(IntervalStrip(workspace))
+    qtbot.waitUntil(lambda: len(strip.marked()) == 2)
+    return strip
+
+
+def word(workspace):
+    return workspace.dialogue.text[workspace.current]
+
+
+def test_a_click_on_a_symbol_goes_there_and_a_drag_from_it_selects(strip, workspace, mouse):
+    x = strip.marked()[1][0]
+    assert "About: roof" in strip.tooltip(QPointF(x, 10))
+    mouse.drag(strip, x, x + 200, 10)
+    assert workspace.current is None
+    assert len(workspace.listed_rows) > 300
+    mouse.click(strip, x, 10)
+    assert word(workspace) == "roof"
+    assert len(workspace.listed_rows) == 50
+
+
+def test_brackets_step_through_moments(strip, workspace, qtbot):
+    visited = []
+    for key in "]]][":
+        qtbot.keyClick(strip, key)
+        visited.append(word(workspace))
+    assert visited == ["boiler", "roof", "roof", "boiler"]
+
+
+def test_dragging_does_not_search_again(strip, mouse):
+    before = strip.finder.found()
+    mouse.drag(strip, 100, 500)
+    assert strip.finder.found() is before
+
+
+def test_a_single_hit_stands_up_from_the_strip(strip, workspace):
+    workspace.select(Selection(search="needle"))
+    image = strip.grab().toImage()
+    lit = [x for x in range(image.width()) if image.pixelColor(x, 58).name() == theme.current().accent]
+    assert lit
+    assert all(abs(x - 500) < 8 for x in lit)
+
+
+def test_the_list_goes_to_a_moment_by_click_and_by_return(workspace, shown, qtbot):
+    listed = shown(MomentsView(workspace)).list
+    qtbot.waitUntil(lambda: listed.count() == 2)
+    qtbot.mouseClick(
+        listed.viewport(), Qt.MouseButton.LeftButton, pos=listed.visualItemRect(listed.item(0)).center()
+    )
+    assert word(workspace) == "roof"
+    qtbot.keyClick(listed, Qt.Key.Key_Down)
+    qtbot.keyClick(listed, Qt.Key.Key_Return)
+    assert word(workspace) == "boiler"
+
+
+def test_moments_of_an_earlier_analysis_are_never_shown(workspace, shown, qtbot):
+    listed = shown(MomentsView(workspace)).list
+    qtbot.waitUntil(lambda: listed.count() == 2)
+    workspace.set_disguise(lambda analysis: replace(analysis, hidden_speakers=frozenset(range(3))))
+    assert listed.count() == 0
+
+
+def test_a_failure_is_told(workspace, shown, qtbot, monkeypatch):
+    monkeypatch.setattr("chatview.gui.moments.finder.find_moments", lambda *_: 1 / 0)
+    listed = shown(MomentsView(workspace)).list
+    qtbot.waitUntil(lambda: listed.notice[0] == "Moments could not be found")
+    assert listed.count() == 0
+
+
+def test_the_chart_follows_picks_and_a_cell_opens_its_utterances(workspace, shown, mouse, qtbot):
+    chart = shown(RhythmChart(workspace))
+    assert chart.counts()[3, 3] == 12 + 30
+    workspace.select(workspace.analysis.select(speaker="<b>C", end="2024-03-11"))
+    assert chart.counts().sum() == 30
+    middle = chart.area_of(3, 3).center()
+    mouse.click(chart, middle.x(), middle.y())
+    assert workspace.excerpt.title == "Thursdays, 03:00 – 04:00"
+    assert workspace.dialogue.text.gather(workspace.listed_rows).to_list() == ["boiler"] * 30
+    workspace.select(Selection())
+    qtbot.keyClick(chart, Qt.Key.Key_Right)
+    qtbot.keyClick(chart, Qt.Key.Key_Return)
+    assert (workspace.excerpt.title, len(workspace.listed_rows)) == ("Thursdays, 04:00 – 05:00", 12)
+
+
+def test_awkward_dialogues_say_that_nothing_stands_out(awkward_dialogue, shown):
+    view = shown(MomentsView(Workspace(Analysis(awkward_dialogue))))
+    view.settle()
+    view.grab()
+    assert view.list.notice[0] == "Nothing stands out"
