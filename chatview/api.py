@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
+from weakref import WeakKeyDictionary
 
 from chatview.errors import UsageError
 
@@ -13,8 +14,11 @@ if TYPE_CHECKING:
     from chatview.gui.window import Window
     from chatview.model.dialogue import Dialogue
     from chatview.query.analysis import Analysis
+    from chatview.store.project import Project
 
 PathName: TypeAlias = str | PathLike[str]
+_loaded: WeakKeyDictionary[Analysis | Dialogue, Project] = WeakKeyDictionary()
+"""The project behind each analysis that `load` gave, whose corrections can still be taken back."""
 
 
 def read(
@@ -24,15 +28,57 @@ def read(
 ) -> Dialogue:
     """Read files, archives or folders as one dialogue. Its `report` tells what was found and left out.
 
+    A project gives its dialogue as it was read, before any correction; see `load`.
     `settings` are those of `--set read.NAME=VALUE`, such as `{"date_order": "dmy"}`.
     """
-    from chatview import readers
+    return _project(paths, format, settings).dialogue
+
+
+def _project(
+    paths: Iterable[PathName | Iterable[PathName]],
+    format: str | None = None,
+    settings: Mapping[str, object] | None = None,
+) -> Project:
+    from chatview.state.opening import Request, read_request
 
     listed = [
         Path(path) for given in paths for path in ([given] if isinstance(given, str | PathLike) else given)
     ]
     options = {key.removeprefix("read."): str(value) for key, value in (settings or {}).items()}
-    return readers.read([path.expanduser() for path in listed], format=format, settings=options)
+    return read_request(Request(tuple(path.expanduser() for path in listed), format, options))
+
+
+def load(*paths: PathName | Iterable[PathName], cache: bool = True) -> Analysis:
+    """Open a project with its corrections and notes applied. Newer exports named with it are merged in."""
+    from dataclasses import replace
+
+    from chatview.engine.registry import Plan
+    from chatview.state.projects import analysed, project_of
+    from chatview.store.cache import Cache
+
+    project = _project(paths)
+    workspace = analysed(project, Plan(), Cache.default() if cache else None)
+    _loaded[workspace.analysis] = replace(project_of(workspace), view=project.view)
+    return workspace.analysis
+
+
+def save(subject: Analysis | Dialogue, path: PathName) -> None:
+    """Write a `.chatview` project. An analysis from `load` keeps its corrections and notes."""
+    from chatview.export.suffix import checked_suffix
+    from chatview.model.dialogue import Dialogue
+    from chatview.state.projects import project_of
+    from chatview.state.workspace import Workspace
+    from chatview.store.project import SUFFIX, Project, refuse_to_lose_work, write_project
+
+    _refuse_path(subject)
+    target = Path(path).expanduser()
+    checked_suffix(target, [SUFFIX])
+    if isinstance(subject, Dialogue):
+        project = Project(subject)
+    else:
+        project = _loaded.get(subject) or project_of(Workspace(subject))
+    refuse_to_lose_work(target, project.edits)
+    write_project(target, project)
 
 
 def analyse(
@@ -63,7 +109,7 @@ def show(subject: Analysis | Dialogue, *, block: bool = True) -> Window:
     _refuse_path(subject)
     from chatview.gui.application import show_window
 
-    return show_window(subject, block=block)
+    return show_window(_loaded.get(subject, subject), block=block)
 
 
 def _refuse_path(subject: object) -> None:

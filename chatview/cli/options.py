@@ -10,18 +10,19 @@ from typing import Annotated, Any
 
 import typer
 
-from chatview import readers
 from chatview.cli.terminal import show_progress, tell_report
 from chatview.engine.registry import Plan, listed_names
-from chatview.engine.run import Run, finished_layers
 from chatview.errors import UsageError, WriteError
 from chatview.export.protect import refuse_to_overwrite
 from chatview.export.suffix import checked_suffix
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.state.disguising import pseudonymise
+from chatview.state.opening import Request, read_request
+from chatview.state.projects import analysed
 from chatview.state.workspace import Workspace
 from chatview.store.cache import Cache
+from chatview.store.project import Project
 
 
 def _option(flag: str, metavar: str, about: str, panel: str) -> Any:
@@ -38,7 +39,9 @@ def _selecting(flag: str, metavar: str, about: str) -> Any:
 
 Inputs = Annotated[
     list[Path],
-    typer.Argument(metavar="INPUT...", help="Files, .gz files, zips or folders.", show_default=False),
+    typer.Argument(
+        metavar="INPUT...", help="Files, .gz files, zips, folders or projects.", show_default=False
+    ),
 ]
 
 
@@ -110,16 +113,22 @@ class Loading:
 
     def open(self, inputs: list[Path], needed: Collection[str] | None, picks: Picks) -> Workspace:
         """Read, run the chosen analysers among those needed, and select. None needs them all."""
-        plan = self.plan
+        return self.analyse(self.read(inputs), needed, picks)
+
+    def request(self, inputs: list[Path]) -> Request:
+        self.plan.check()
+        return Request(tuple(inputs), self.format, self.read_settings)
+
+    def read(self, inputs: list[Path]) -> Project:
+        project = read_request(self.request(inputs))
+        if not self.pseudonymise:
+            tell_report(project.dialogue)
+        return project
+
+    def analyse(self, project: Project, needed: Collection[str] | None, picks: Picks) -> Workspace:
         if needed is not None:
             needed = (*needed, *picks.needs, *("entities",) * self.pseudonymise)
-        plan.check()
-        analysers = [] if needed == () else plan.analysers(needed)
-        dialogue = readers.read(inputs, format=self.format, settings=self.read_settings)
-        if not self.pseudonymise:
-            tell_report(dialogue)
-        layers = finished_layers(Run(dialogue, analysers, self.cache), show_progress) if analysers else {}
-        workspace = Workspace(Analysis(dialogue, layers, plan.settings))
+        workspace = analysed(project, self.plan, self.cache, needed, show_progress)
         workspace.select(picks.selection(workspace.edited))
         if self.pseudonymise:
             pseudonymise(workspace)

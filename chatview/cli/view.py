@@ -7,7 +7,7 @@ import typer
 
 from chatview.cli.options import Loading, Picks
 from chatview.errors import ReadError
-from chatview.state.opening import Request, start_reading
+from chatview.state.opening import start_reading
 
 
 def open_window(
@@ -23,11 +23,12 @@ def open_window(
             raise ReadError(
                 f"There is no file or command called {path}.", "Check the name, or see chatview --help."
             )
-    loading.plan.check()
-    request = Request(tuple(inputs or ()), loading.format, loading.read_settings)
+    request = loading.request(inputs or [])
     # Reading goes on while Qt loads.
     reading = start_reading(request) if inputs else None
     require_qt()
     from chatview.gui.application import run_window
 
-    run_window(request, reading, loading.plan, loading.cache, picks.selection, picks.needs)
+    # With no flag that selects, a project opens where it was left.
+    choose = picks.selection if picks != Picks() else None
+    run_window(request, reading, loading.plan, loading.cache, choose, picks.needs, loading.pseudonymise)

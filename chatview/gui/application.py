@@ -23,6 +23,7 @@ from chatview.state.opening import Request
 from chatview.state.preferences import Preferences
 from chatview.state.workspace import Change, Workspace
 from chatview.store.cache import Cache
+from chatview.store.project import Project
 
 _shown: list[Window] = []
 """Keeps the windows of scripts alive although the script drops them."""
@@ -46,20 +47,26 @@ def _new_window(plan: Plan, cache: Cache | None) -> Window:
 
 def run_window(
     request: Request,
-    reading: Future[Dialogue] | None,
+    reading: Future[Project] | None,
     plan: Plan,
     cache: Cache | None,
-    choose: Callable[[Analysis], Selection],
+    choose: Callable[[Analysis], Selection] | None,
     needs: Collection[str],
+    disguised: bool = False,
 ) -> None:
     """Open the window and return when it closes. `choose` gives the first selection once `needs` have run."""
     window = _new_window(plan, cache)
     # Qt's loop would otherwise hold back Ctrl+C until the next event.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if reading:
+    if disguised:
+        window.disguised = True
+        window.show_welcome()
+    if choose and reading:
         window.on_open = lambda workspace: _select_when_ready(window, workspace, choose, needs)
+    if reading:
         window.open_request(request, reading)
     window.show()
+    window.keeper.offer_recovery()
     application().exec()
 
 
@@ -73,7 +80,7 @@ def _select_when_ready(
         if waiting and not any(job.working for name, job in workspace.jobs.items() if name in needs):
             waiting = False
             try:
-                workspace.select(choose(workspace.analysis))
+                workspace.select(choose(workspace.edited))
             except ChatviewError as error:
                 show_error(window, "Everything is shown", error)
 
@@ -81,10 +88,12 @@ def _select_when_ready(
     attempt(Change.PROGRESS)
 
 
-def show_window(subject: Analysis | Dialogue, *, block: bool) -> Window:
+def show_window(subject: Analysis | Dialogue | Project, *, block: bool) -> Window:
     window = _new_window(Plan(), Cache.default())
     if isinstance(subject, Analysis):
         window.show_workspace(Workspace(subject, Cache.default()))
+    elif isinstance(subject, Project):
+        window.show_project(subject)
     else:
         window.show_dialogue(subject)
     _shown[:] = [*(other for other in _shown if isValid(other) and other.isVisible()), window]

@@ -93,12 +93,12 @@ class Welcome(QWidget):
 class Reading(QWidget):
     """Shown while files are read."""
 
-    def __init__(self, request: Request, cancel: Callable[[], None]) -> None:
+    def __init__(self, text: str, cancel: Callable[[], None]) -> None:
         super().__init__()
         busy = QProgressBar(minimum=0, maximum=0, textVisible=False)
         busy.setFixedWidth(220)
         self.cancel = button("Cancel", cancel)
-        title = _centred(label(f"Reading {request.name}…", "title", wrap=True))
+        title = _centred(label(text, "title", wrap=True))
         self.setLayout(
             column(
                 STRETCH,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer, Signal
@@ -11,23 +12,33 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QWidget
 
 from chatview.engine.registry import Plan
 from chatview.engine.run import STOPPING_S
+from chatview.errors import ChatviewError, UsageError
 from chatview.gui import theme
+from chatview.gui.autosaving import Claim
+from chatview.gui.dialogs.base import show_error
 from chatview.gui.dialogs.read_failure import explain_failure
 from chatview.gui.dialogs.report import show_report
 from chatview.gui.dialogs.zone import ZoneDialog
 from chatview.gui.graph import GraphView
+from chatview.gui.keeping import Keeper
 from chatview.gui.menus import Menus
 from chatview.gui.status import StatusBar
-from chatview.gui.viewer import Viewer
+from chatview.gui.viewer import VIEWS, Viewer
+from chatview.gui.waiting import when_done
 from chatview.gui.welcome import Reading, Welcome, app_icon
 from chatview.model.dialogue import Dialogue
-from chatview.query.analysis import Analysis
+from chatview.query.pseudonyms import Disguise
+from chatview.state.background import in_background
+from chatview.state.disguising import pseudonymise, with_people
 from chatview.state.opening import Request, start_reading
 from chatview.state.preferences import Preferences
+from chatview.state.projects import opened
 from chatview.state.workspace import Change, Workspace
 from chatview.store.cache import Cache
+from chatview.store.project import Project
 
 _POLL_MS = 25
+Disguising = Callable[[Workspace], None]
 
 
 class Window(QMainWindow):
@@ -45,9 +56,15 @@ class Window(QMainWindow):
         """What the open dialogue was read from."""
         self.on_open: Callable[[Workspace], None] | None = None
         """Called once, with the next dialogue that is read."""
-        self._reading: tuple[Request, Future[Dialogue]] | None = None
+        self.disguised = False
+        """Whether every dialogue opens with stand-ins for its names."""
+        self.keeper = Keeper(self)
+        self._reading: Future[Project] | None = None
+        self._veil: Disguising | None = None
+        """What must be done to the open dialogue before it may be seen."""
         self._viewer: Viewer | None = None
         self.setWindowIcon(app_icon())
+        self.setWindowTitle("chatview[*]")
         self.setAcceptDrops(True)
         self.status = StatusBar(self.show_report, self.choose_zone, lambda: self.viewer.workspace.cancel())
         self.setStatusBar(self.status)
@@ -84,110 +101,210 @@ class Window(QMainWindow):
 
         def show(zone: str) -> None:
             workspace.show_zone(zone)
-            if self.request.paths:
+            if self.request.paths and not self.request.projects:
                 self.request = self.request.with_settings({"zone": zone})
                 self.preferences.remember(self.request)
 
         ZoneDialog(self, workspace.dialogue.axis.zone or "UTC", show).open()
 
     def choose_columns(self) -> None:
-        self.open_request(replace(self.request, ask_columns=True))
+        if self.keeper.path and self.request.projects:
+            error = UsageError("A project keeps the columns that it was read with.", "Open the table itself.")
+            show_error(self, "The columns cannot be changed", error)
+        else:
+            self.open_request(replace(self.request, ask_columns=True))
 
     # Opening
 
     def choose_files(self) -> None:
-        self._choose("Open chats or transcripts", QFileDialog.FileMode.ExistingFiles)
+        self._choose(
+            "Open chats, transcripts or a project", QFileDialog.FileMode.ExistingFiles, self.open_request
+        )
 
     def choose_folder(self) -> None:
-        self._choose("Open a folder", QFileDialog.FileMode.Directory)
+        self._choose("Open a folder", QFileDialog.FileMode.Directory, self.open_request)
 
-    def _choose(self, title: str, mode: QFileDialog.FileMode) -> None:
+    def choose_update(self) -> None:
+        self._choose("Update from a newer export", QFileDialog.FileMode.ExistingFiles, self.update_from)
+
+    def _choose(self, title: str, mode: QFileDialog.FileMode, then: Callable[[Request], None]) -> None:
         dialog = QFileDialog(self, title, fileMode=mode)
-        dialog.filesSelected.connect(lambda names: self.open_request(Request(tuple(map(Path, names)))))
+        dialog.filesSelected.connect(lambda names: then(Request(tuple(map(Path, names)))))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def open_request(self, request: Request, begun: Future[Dialogue] | None = None) -> None:
+    def open_request(self, request: Request, begun: Future[Project] | None = None) -> None:
         """Read in the background. What is open stays, out of sight, in case the files cannot be read."""
-        self._reading = request, begun or start_reading(request)
-        self._show_page(Reading(request, self._stop_reading))
-        self._timer.start()
+        self.keeper.before_leaving(partial(self._open, request, begun))
+
+    def _open(self, request: Request, begun: Future[Project] | None = None) -> None:
+        def show(project: Project) -> None:
+            self.show_project(project)
+            self.request = request
+            self.preferences.remember(request)
+            files = request.projects
+            self.keeper.begin(project.edits, files[0] if len(files) == 1 and project.whole else None)
+            self.keeper.updated = bool(files) and len(request.paths) > 1
+            self.keeper.notice_change()
+
+        self._read(request, begun or start_reading(request), show, self._open)
+
+    def update_from(self, request: Request) -> None:
+        """Merge a newer export into the open dialogue, which keeps its work and its file."""
+        before, worn = self.request, self.viewer.workspace.disguise
+
+        def show(project: Project) -> None:
+            with self.keeper.carrying_on():
+                self.show_project(project, partial(_disguise_like, worn) if worn else None)
+            self.request = replace(before, paths=before.paths + request.paths)
+
+        self._read(request, start_reading(request, self.keeper.snapshot()), show, self.update_from)
+
+    def recover(self, claim: Claim) -> None:
+        def show(project: Project) -> None:
+            self.show_project(project)
+            self.keeper.begin(None, recovered=claim)
+
+        def read() -> None:
+            self.on_open = None
+            self._read(Request((Path("your work"),)), in_background(claim.recovery.read), show, self._open)
+
+        self.keeper.before_leaving(read)
+
+    def _read(
+        self,
+        request: Request,
+        reading: Future[Project],
+        show: Callable[[Project], None],
+        retry: Callable[[Request], None],
+    ) -> None:
+        def finish(_: object) -> None:
+            if self._reading is not reading:
+                return
+            if error := reading.exception():
+                self._stop_reading()
+                explain_failure(self, request, error, retry)
+            else:
+                show(reading.result())
+
+        self._reading = reading
+        secret = self.disguised or (self.workspace and self.workspace.disguise)
+        self._show_page(Reading("Reading…" if secret else f"Reading {request.name}…", self._stop_reading))
+        when_done(self, reading, finish)
 
     def _stop_reading(self) -> None:
         self._reading = None
-        if self._viewer:
+        if self._viewer and not self._veil:
             self._show_page(self._viewer)
         else:
             self.show_welcome()
 
     def _poll(self) -> None:
-        if self._reading and self._reading[1].done():
-            request, future = self._reading
-            if error := future.exception():
-                self._stop_reading()
-                explain_failure(self, request, error, self.open_request)
-            else:
-                self.show_dialogue(future.result())
-                self.request = request
-                self.preferences.remember(request)
         if self.workspace:
             self.workspace.poll()
-        if not self._reading and not (self.workspace and self.workspace.working):
+        if not (self.workspace and self.workspace.working):
             self._timer.stop()
+            if self._veil and not self._reading:
+                self._unveil(self._veil)
+
+    def _unveil(self, disguise: Disguising) -> None:
+        try:
+            disguise(self.viewer.workspace)
+        except ChatviewError as error:
+            self.show_welcome()
+            show_error(self, "The names cannot be replaced", error)
+            return
+        self._veil = None
+        self.viewer.workspace.forget_history()
+        self._show_page(self.viewer)
+        self.viewer.strip.setFocus()
 
     def show_dialogue(self, dialogue: Dialogue) -> None:
         """Show a dialogue at once, and analyse it in the background."""
-        workspace = Workspace(Analysis(dialogue), self._cache)
-        workspace.analyse(self.plan)
-        self.show_workspace(workspace)
+        self.show_project(Project(dialogue))
+
+    def show_project(self, project: Project, disguise: Disguising | None = None) -> None:
+        workspace = opened(project, self.plan, self._cache)
         on_open, self.on_open = self.on_open, None
         if on_open:
             on_open(workspace)
+        self.show_workspace(workspace, disguise or (pseudonymise if self.disguised else None))
+        if project.view.front in VIEWS:
+            self.viewer.show_view(project.view.front)
 
-    def show_workspace(self, workspace: Workspace) -> None:
+    def show_workspace(self, workspace: Workspace, disguise: Disguising | None = None) -> None:
+        """A dialogue that is to be disguised stays out of sight until the people in it have been found."""
         self._close_workspace()
         self.workspace = workspace
         self._viewer = Viewer(workspace, self.choose_files, self.menus.exports, self.menus.utterance_commands)
+        self._viewer.setParent(self)
         workspace.listen(self._on_change)
-        self._show_page(self._viewer)
-        self._viewer.strip.setFocus()
+        self.keeper.begin(workspace.edits)
+        self._veil = disguise
+        if disguise:
+            self._show_page(Reading("Finding the names to replace…", self._stop_reading))
+        else:
+            self._show_page(self._viewer)
+            self._viewer.strip.setFocus()
         self._on_change(Change.PROGRESS)
 
     def show_welcome(self) -> None:
-        self._close_workspace()
-        self._show_page(Welcome(self.open_request, self.choose_files, self.preferences.recent))
+        def show() -> None:
+            self._close_workspace()
+            self.keeper.begin(None)
+            recent = [] if self.disguised else self.preferences.recent
+            self._show_page(Welcome(self.open_request, self.choose_files, recent))
+
+        self.keeper.before_leaving(show)
 
     def _close_workspace(self) -> None:
         if self.workspace and self._viewer:
             self.workspace.close()
             self._viewer.deleteLater()
         self.workspace = self._viewer = self._reading = None
-        self.request = Request(())
+        self.request, self._veil = Request(()), None
 
     def _show_page(self, page: QWidget) -> None:
         old = self.takeCentralWidget()
-        if old is not None and old is not self._viewer:
-            old.deleteLater()
+        if old is not None:
+            # With no parent it would be Python's, and the collector could destroy it from another thread.
+            old.setParent(self)
+            if old is not self._viewer:
+                old.deleteLater()
         self.setCentralWidget(page)
         page.show()
         shown = self.workspace if page is self._viewer else None
-        # Qt reads [*] in a title as the place of its "modified" mark, unless it is doubled.
-        self.setWindowTitle(
-            f"{shown.dialogue.title.replace('[*]', '[*][*]')} – chatview" if shown else "chatview"
-        )
-        self.status.describe(shown)
+        self._describe(shown)
         self.menus.refresh(shown)
 
+    def _describe(self, shown: Workspace | None) -> None:
+        # Qt reads [*] in a title as the place of its "modified" mark, unless it is doubled.
+        name = shown.dialogue.title.replace("[*]", "[*][*]") if shown else ""
+        self.setWindowTitle(f"{name}[*] – chatview" if shown else "chatview[*]")
+        self.status.describe(shown)
+
     def _on_change(self, change: Change) -> None:
+        if Change.PROGRESS in change:
+            self._timer.start()
+        if change & (Change.EDITS | Change.ANALYSIS):
+            self.keeper.notice_change()
         if self.centralWidget() is not self._viewer:
             return
         if change & (Change.SELECTION | Change.PROGRESS | Change.EDITS):
             self.menus.refresh(self.workspace)
-        if Change.PROGRESS in change:
-            self.status.describe(self.workspace)
-            self._timer.start()
+        if change & (Change.PROGRESS | Change.ANALYSIS):
+            self._describe(self.workspace)
+
+    def _give_up_and_close(self) -> None:
+        self.keeper.begin(self.workspace.edits if self.workspace else None)
+        self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.keeper.unsaved or self.keeper.saving:
+            event.ignore()
+            self.keeper.before_leaving(self._give_up_and_close)
+            return
+        self.keeper.drop_copy()
         self._reading = None
         if self.workspace:
             self.workspace.cancel(STOPPING_S)
@@ -215,6 +332,12 @@ class Window(QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         self.open_request(Request(_local_paths(event.mimeData())))
+
+
+def _disguise_like(worn: object, workspace: Workspace) -> None:
+    """Keep the words that the user chose to replace or to spare."""
+    words = (worn.also, worn.spare) if isinstance(worn, Disguise) else ()
+    pseudonymise(workspace, Disguise(with_people(workspace.source, workspace.cache), *words))
 
 
 def _local_paths(data: QMimeData) -> tuple[Path, ...]:

@@ -1,13 +1,16 @@
-"""Reads files in the background, so that the window keeps answering."""
+"""Reads files and projects, in the background if the window has to keep answering."""
 
 from collections.abc import Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import reduce
 from pathlib import Path
 
 from chatview import readers
-from chatview.model.dialogue import Dialogue
+from chatview.errors import ReadError
+from chatview.model.edits import Edits
 from chatview.state.background import in_background
+from chatview.store.project import SUFFIX, Project, is_project, read_project
 
 
 @dataclass(frozen=True)
@@ -24,10 +27,46 @@ class Request:
     def name(self) -> str:
         return self.paths[0].name + (f" and {len(self.paths) - 1} more" if len(self.paths) > 1 else "")
 
+    @property
+    def projects(self) -> list[Path]:
+        return list({path.resolve(): path for path in self.paths if is_project(path)}.values())
+
     def with_settings(self, settings: Mapping[str, str]) -> "Request":
         return replace(self, settings={**self.settings, **settings}, ask_columns=False)
 
 
-def start_reading(request: Request) -> Future[Dialogue]:
+def read_request(request: Request, onto: Project | None = None) -> Project:
+    """Read everything as one project. Whatever comes with a project, or `onto` one, is merged into it."""
     settings = {**request.settings, "text": ""} if request.ask_columns else request.settings
-    return in_background(lambda: readers.read(request.paths, format=request.format, settings=settings))
+    others = [path for path in request.paths if not is_project(path)]
+    for path in others:
+        if path.suffix.lower() == SUFFIX and path.is_file():
+            raise ReadError(
+                f"{path.name} is damaged, or is not a chatview project.",
+                "It has been left as it is. Copy it again, or open a backup.",
+            )
+    parts = [*([onto] if onto else []), *map(read_project, request.projects)]
+    if others or not parts:
+        parts.append(Project(readers.read(others, format=request.format, settings=settings)))
+    project = reduce(_joined, parts)
+    axis = project.dialogue.axis
+    zone = readers.ReadSettings.parse(settings).zone
+    if settings.get("zone") and axis.zone not in (None, zone):
+        return replace(project, dialogue=replace(project.dialogue, axis=replace(axis, zone=zone)))
+    return project
+
+
+def start_reading(request: Request, onto: Project | None = None) -> Future[Project]:
+    return in_background(lambda: read_request(request, onto))
+
+
+def _joined(first: Project, second: Project) -> Project:
+    from chatview.state.merging import merged
+
+    dialogue = merged(first.dialogue, second.dialogue)
+    work = {}
+    for kind in fields(Edits):
+        own = getattr(first.edits, kind.name)
+        work[kind.name] = own + tuple(each for each in getattr(second.edits, kind.name) if each not in own)
+    layers = first.layers if len(dialogue) == len(first.dialogue) else {}
+    return replace(first, dialogue=dialogue, layers=layers, edits=Edits(**work))

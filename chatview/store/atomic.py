@@ -3,14 +3,24 @@
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from chatview.errors import WriteError
 
 UNFINISHED = ".chatview-*.part"
+_ABANDONED_S = 600
+"""A half-written file this old was left by a process that was killed."""
+
+
+def remove_abandoned(folder: Path) -> None:
+    for path in folder.glob(UNFINISHED):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _ABANDONED_S:
+                path.unlink()
 
 
 @contextmanager

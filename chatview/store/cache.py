@@ -2,11 +2,9 @@
 
 import hashlib
 import os
-import time
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import get_args
 
 import platformdirs
 import polars as pl
@@ -15,16 +13,13 @@ from chatview.errors import WriteError
 from chatview.model.analyser import Analyser
 from chatview.model.dialogue import Dialogue
 from chatview.model.layers import Layer
-from chatview.store.atomic import UNFINISHED
-from chatview.store.bundle import DAMAGE, read_bundle, write_bundle
+from chatview.store.atomic import remove_abandoned
+from chatview.store.bundle import DAMAGE, layer_content, layer_from, read_bundle, write_bundle
 from chatview.version import __version__
 
 FORMAT_VERSION = 1
 LIMIT_BYTES = 2 * 2**30
-_ABANDONED_S = 600
-"""A half-written entry this old was left by a process that was killed."""
 _SUFFIX = ".chatview-cache"
-_LAYER_TYPES = {kind.__name__: kind for kind in get_args(Layer)}
 
 
 def _digest(*parts: object) -> str:
@@ -58,28 +53,23 @@ class Cache:
     def load(self, key: str) -> Layer | None:
         path = self.folder / (key + _SUFFIX)
         try:
-            content = read_bundle(path)
-            layer: Layer = _LAYER_TYPES[content.pop("type")](**content)
-        except (*DAMAGE, TypeError):
+            layer = layer_from(read_bundle(path))
+        except DAMAGE:
             return None
         with suppress(OSError):
             os.utime(path)
         return layer
 
     def save(self, key: str, layer: Layer) -> None:
-        content = {field.name: getattr(layer, field.name) for field in fields(layer)}
         with suppress(OSError, WriteError):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_bundle(self.folder / (key + _SUFFIX), {"type": type(layer).__name__, **content})
+            write_bundle(self.folder / (key + _SUFFIX), layer_content(layer))
             self.trim(self.limit_bytes)
 
     def trim(self, limit_bytes: int) -> int:
         """Drop the entries used longest ago until the rest fit. Returns the bytes freed."""
         entries = []
-        for path in self.folder.glob(UNFINISHED):
-            with suppress(OSError):
-                if time.time() - path.stat().st_mtime > _ABANDONED_S:
-                    path.unlink()
+        remove_abandoned(self.folder)
         for path in self.folder.glob("*" + _SUFFIX):
             with suppress(OSError):  # Another instance may be trimming too.
                 status = path.stat()

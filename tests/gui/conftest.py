@@ -62,6 +62,11 @@ def mouse():
     return Mouse()
 
 
+def give_up_work(window):
+    """Let a test's window close without asking about unsaved work."""
+    window.keeper.begin(window.workspace and window.workspace.edits)
+
+
 @pytest.fixture
 def open_window(qtbot, make_dialogue):
     """Open the window on rows, a dialogue or nothing, and wait for the analysis."""
@@ -69,7 +74,7 @@ def open_window(qtbot, make_dialogue):
     def open_(subject=None, plan=None, wait=True):
         theme.apply("light")
         window = Window(plan or Plan(), preferences=Preferences.load())
-        qtbot.addWidget(window)
+        qtbot.addWidget(window, before_close_func=give_up_work)
         window.resize(1400, 900)
         if subject is not None:
             window.show_dialogue(subject if isinstance(subject, Dialogue) else make_dialogue(subject))

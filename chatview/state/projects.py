@@ -1,0 +1,157 @@
+"""Turns an open dialogue into a project, and a project into an open dialogue."""
+
+from collections.abc import Callable, Collection
+from dataclasses import fields, replace
+
+from chatview.engine.registry import Plan, available
+from chatview.engine.run import Run, finished_layers
+from chatview.errors import UsageError
+from chatview.model.edits import Action, Correction, Edits, Note
+from chatview.model.keys import key_of
+from chatview.model.layers import Layer, TopicLayer
+from chatview.query.analysis import Analysis
+from chatview.query.stored_selection import stored
+from chatview.state.workspace import Change, Workspace
+from chatview.store.cache import Cache
+from chatview.store.project import Method, Project, View
+
+
+def project_of(workspace: Workspace, front: str = "") -> Project:
+    """Return the real work, whether or not it is shown in disguise. Nothing is copied."""
+    source = workspace.source
+    view = View(workspace.stored_selection(), _label_words(source), front)
+    return Project(source.dialogue, source.layers, _method(workspace.plan, source), workspace.edits, view)
+
+
+def disguised_project_of(workspace: Workspace) -> Project:
+    """Return only what is shown, with the corrections made part of it.
+
+    Searches, saved selections and settings in free text are left out, since any of them can hold a name.
+    """
+    shown = workspace.analysis
+    dialogue, names = shown.dialogue, shown.names("speakers")
+    hidden = tuple(Correction(Action.HIDE_SPEAKER, names[number]) for number in sorted(shown.hidden_speakers))
+    notes = tuple(
+        Note(key_of(dialogue, note.first), key_of(dialogue, note.last), note.tag, note.text, note.colour)
+        for note in shown.notes
+    )
+    method = _method(workspace.plan, shown)
+    method = replace(method, settings={k: v for k, v in method.settings.items() if not _is_free_text(k)})
+    view = View(stored(dialogue, shown, replace(workspace.selection, search="")), _label_words(shown))
+    return Project(dialogue, shown.layers, method, Edits(hidden, notes), view)
+
+
+def _label_words(analysis: Analysis) -> int | None:
+    return analysis.topics.layer.label_words if analysis.topics else None
+
+
+def _method(plan: Plan, analysis: Analysis) -> Method:
+    known = available()
+    return Method(
+        tuple(name for name in known if not plan.includes(name)),
+        {key: str(value) for key, value in plan.settings.items()},
+        {name: known[name].version if name in known else 0 for name in analysis.layers},
+    )
+
+
+def _is_free_text(key: str) -> bool:
+    owner, _, name = key.partition(".")
+    setting = next(each for each in fields(available()[owner]) if each.name == name)
+    return isinstance(setting.default, str) and not setting.metadata.get("choices")
+
+
+def plan_for(project: Project, asked: Plan) -> Plan:
+    """Return the project's plan with what is `asked` laid over it, less what this installation lacks."""
+    off = [name for name in project.method.off if name in available()] if asked.only is None else []
+    return Plan(asked.only, (*asked.without, *off), {**_usable_settings(project), **asked.settings})
+
+
+def _usable_settings(project: Project) -> dict[str, str]:
+    usable = {}
+    for key, value in project.method.settings.items():
+        try:
+            Plan(settings={key: value}).check()
+        except UsageError:
+            continue
+        usable[key] = value
+    return usable
+
+
+def current_layers(project: Project, plan: Plan) -> dict[str, Layer]:
+    """Return the stored layers that the plan wants, and that today's analysers would make the same way."""
+    before = Plan(settings=_usable_settings(project))
+    return {
+        name: layer
+        for name, layer in project.layers.items()
+        if name in available()
+        and plan.includes(name)
+        and project.method.versions.get(name) == available()[name].version
+        and plan.configured(name) == before.configured(name)
+    }
+
+
+def analysed(
+    project: Project,
+    asked: Plan,
+    cache: Cache | None,
+    needed: Collection[str] | None = None,
+    watch: Callable[[Run], object] = Run.wait,
+) -> Workspace:
+    """Wait for the `needed` layers that the project lacks. Its edits apply, and its selection does not."""
+    plan = plan_for(project, asked)
+    analysers = [] if needed == () else plan.analysers(needed)
+    layers = current_layers(project, plan)
+    if missing := [analyser for analyser in analysers if analyser.name not in layers]:
+        layers |= finished_layers(Run(project.dialogue, missing, cache), watch)
+    layers = {analyser.name: layers[analyser.name] for analyser in analysers}
+    workspace = Workspace(Analysis(project.dialogue, layers, plan.settings), edits=project.edits)
+    workspace.plan = plan
+    _show_topics(workspace, _view_under(project, asked))
+    return workspace
+
+
+def opened(project: Project, asked: Plan, cache: Cache | None) -> Workspace:
+    """Return at once, as the project was left. What it lacks is analysed in the background."""
+    plan, view = plan_for(project, asked), _view_under(project, asked)
+    analysis = Analysis(project.dialogue, current_layers(project, plan), plan.settings)
+    workspace = Workspace(analysis, cache, project.edits)
+    workspace.analyse(plan)
+    if view == View():
+        return workspace
+
+    def show_view() -> None:
+        _show_topics(workspace, view)
+        workspace.restore(replace(view.selection, topic_level=None))
+        workspace.forget_history()
+
+    def finish(_: Change) -> None:
+        """Picked topics and entities need their layers. A user who has moved on is left alone."""
+        nonlocal waiting
+        if waiting and not workspace.working:
+            waiting = False
+            if not (workspace.can_undo or workspace.can_redo):
+                show_view()
+
+    show_view()
+    waiting = workspace.working
+    workspace.listen(finish)
+    return workspace
+
+
+def _view_under(project: Project, asked: Plan) -> View:
+    """Settings for topics that are given now outrank the level and labels that were saved."""
+    view = project.view
+    if any(key.startswith("topics.") for key in asked.settings):
+        return View(replace(view.selection, topics=(), topic_level=None), None, view.front)
+    return view
+
+
+def _show_topics(workspace: Workspace, view: View) -> None:
+    layer = next((each for each in workspace.source.layers.values() if isinstance(each, TopicLayer)), None)
+    if layer is None:
+        return
+    level = view.selection.topic_level
+    if level not in (None, layer.level) and level in layer.levels["level"]:
+        workspace.set_topic_level(level or 0)
+    if view.label_words and view.label_words != layer.label_words:
+        workspace.set_label_words(view.label_words)
