@@ -33,7 +33,7 @@ class SearchBox(QLineEdit):
         super().__init__(placeholderText="Search", maxLength=_LONGEST_SEARCH)
         named(self, "search", "Search")
         self.workspace = workspace
-        self._in_force = ""
+        self._in_force, self._disguise = "", workspace.disguise
         self._notice: QFrame | None = None
         self.problem = ""
         self.counter = named(label(role="note"), "search_counter", "Hits")
@@ -123,8 +123,10 @@ class SearchBox(QLineEdit):
     def _on_change(self, change: Change) -> None:
         if not change & (Change.SELECTION | Change.ANALYSIS | Change.REVEAL):
             return
-        if (search := self.workspace.selection.search) != self._in_force:
-            self._in_force = search
+        search, disguise = self.workspace.selection.search, self.workspace.disguise
+        # What is half typed goes when a disguise comes on, since it may hold a name.
+        if search != self._in_force or disguise is not self._disguise:
+            self._in_force, self._disguise = search, disguise
             self.setText(search)
             self.setCursorPosition(0)
             self._typing.stop()
@@ -152,7 +154,7 @@ class SearchBox(QLineEdit):
         self._hide_notice()
         if problem:
             self._notice = styled(QFrame(self.window()), "card")
-            self._notice.setAutoFillBackground(True)
+            self._notice.setStyleSheet('QFrame[role="card"] { background: palette(base); }')
             self._notice.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             self._notice.setLayout(column(label(problem[:300], "note", wrap=True), margins=(10, 6)))
             self._notice.resize(_NOTICE_PX, self._notice.heightForWidth(_NOTICE_PX))

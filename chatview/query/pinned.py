@@ -107,17 +107,21 @@ def pinned_table(
         check_search(dialogue, text)
     edges = bin_edges(selection.interval or dialogue.extent, bins)
     lanes = PinnedLanes(analysis, selection, [hit_rows(dialogue, text) for text in texts])
+    return lanes_table(dialogue, list(searches), lanes, edges)
+
+
+def lanes_table(dialogue: Dialogue, names: Sequence[str], lanes: PinnedLanes, edges: Ints) -> pl.DataFrame:
     found, count = lanes.bins(edges), len(edges) - 1
     cuts = np.searchsorted(dialogue.position, edges[:-1])
     firsts = [np.append(rows, -1)[np.searchsorted(rows, cuts)] for rows in lanes.hits]
     return pl.DataFrame(
         {
-            "name": pl.Series([name for name in searches for _ in range(count)], dtype=pl.String),
-            "bin": np.tile(np.arange(count), len(texts)),
-            "start": _places(dialogue, np.tile(edges[:-1], len(texts))),
-            "end": _places(dialogue, np.tile(edges[1:], len(texts))),
+            "name": pl.Series([name for name in names for _ in range(count)], dtype=pl.String),
+            "bin": np.tile(np.arange(count), len(names)),
+            "start": _places(dialogue, np.tile(edges[:-1], len(names))),
+            "end": _places(dialogue, np.tile(edges[1:], len(names))),
             "hits": found.counts.ravel(),
-            "utterances": np.tile(found.utterances, len(texts)),
+            "utterances": np.tile(found.utterances, len(names)),
             "rate": pl.Series(found.rates.ravel()).fill_nan(None),
             "first": np.array(firsts, np.int64).ravel(),
         }

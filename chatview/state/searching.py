@@ -7,7 +7,7 @@ import numpy as np
 from chatview.errors import UsageError
 from chatview.model.edits import PinnedSearch
 from chatview.query.hits import next_hit, surrounding
-from chatview.query.search import check_search, search_hits
+from chatview.query.search import check_search
 from chatview.state.workspace import Excerpt, Workspace
 
 _SURROUNDINGS = "Surrounding talk"
@@ -36,7 +36,7 @@ def pin(workspace: Workspace, search: str, name: str = "") -> None:
     check_search(workspace.dialogue, search)
     # Lanes count the real words, so that pseudonyms change no figure.
     if workspace.disguise and not np.array_equal(
-        search_hits(workspace.dialogue, search), search_hits(workspace.edited.dialogue, search)
+        workspace.analysis.hits(search), workspace.edited.hits(search)
     ):
         raise UsageError("This search depends on names that are disguised.", "Show the real names to pin it.")
     pins = workspace.edits.pinned
