@@ -55,8 +55,10 @@ class Timeline(QWidget):
         shown = [panel for panel in self.panels if not panel.isHidden()]
         room = self.height() - self.ruler.height() - len(shown) * (TITLE_BAR_PX + 1) + 1
         heights = [panel.body.wanted_height() for panel in shown]
-        while sum(heights) > room and max(heights) > 2 * (ROW_PX + PADDING_PX):
-            heights[heights.index(max(heights))] -= ROW_PX
+        for least_rows in (2, 1):
+            least = least_rows * ROW_PX + 2 * PADDING_PX
+            while sum(heights) > room and max(heights) > least:
+                heights[heights.index(max(heights))] = max(least, max(heights) - ROW_PX)
         heights[-1] += max(0, room - sum(heights))
         given = dict(zip(shown, heights, strict=True))
         self._splitter.setSizes([given.get(panel, 0) + TITLE_BAR_PX for panel in self.panels])

@@ -88,7 +88,7 @@ def covers_any(notes: Sequence[PlacedNote], rows: Ints) -> Bools:
 
 def touching(notes: Sequence[PlacedNote], rows: Ints) -> list[PlacedNote]:
     """Return the notes that cover any of these rows, which are ascending."""
-    return [notes[place] for place in np.flatnonzero(covers_any(notes, rows))]
+    return [notes[place] for place in np.flatnonzero(covers_any(notes, rows)).tolist()]
 
 
 def rows_under(note: PlacedNote, rows: Ints) -> Ints:

@@ -114,6 +114,7 @@ def test_the_list_finds_deletes_and_goes_outside_the_interval(qtbot, window):
     workspace.select_interval(Interval(0, 15_000))
     press(qtbot, window, Qt.Key.Key_N, CTRL | SHIFT)
     dialog = shown(window, NoteListDialog)
+    assert dialog.buttons["Go to"].isEnabled()
     qtbot.keyClicks(dialog.filter, "SECOND")
     assert dialog.summary.text() == "1 of 3 notes."
     dialog.buttons["Delete"].click()
@@ -175,3 +176,12 @@ def test_awkward_dialogues_take_notes(qtbot, open_window, awkward_dialogue):
         dialog.buttons["Save"].click()
     window.grab()
     assert [note[:2] for note in placed(window.workspace)] == [(0, count - 1)] * bool(count)
+
+
+def test_too_many_stretches_are_not_noted_one_by_one(qtbot, open_window):
+    window = open_window([(n, "AB"[n % 2], "x") for n in range(404)], Plan(only=()))
+    window.workspace.select(window.workspace.analysis.select(speaker="A"))
+    press(qtbot, window, Qt.Key.Key_N, CTRL)
+    dialog = shown(window, NewNoteDialog)
+    assert not dialog.only_picked.isEnabled()
+    assert "On 403 utterances" in dialog.covers.text() and "202 separate stretches" in dialog.covers.text()

@@ -1,7 +1,7 @@
 """Every note, in a list that narrows as you type."""
 
 import polars as pl
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
 from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
@@ -17,7 +17,7 @@ from chatview.query.notes import PlacedNote, coverage
 from chatview.query.phrases import counted, quoted
 from chatview.state.workspace import Workspace
 
-_WIDTHS_PX = {"tag": 130, "note": 290, "on": 250, "first words": 150}
+_WIDTHS_PX = {"tag": 130, "note": 290, "on": 300, "first words": 150}
 
 
 class _TagCells(QStyledItemDelegate):
@@ -40,7 +40,7 @@ class _TagCells(QStyledItemDelegate):
 
 class NoteListDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        super().__init__(parent, "Notes", width=900)
+        super().__init__(parent, "Notes", width=960)
         self._workspace = workspace
         self.listed: list[PlacedNote] = []
         self.filter = QLineEdit(placeholderText="Find by tag, words or speaker", clearButtonEnabled=True)
@@ -70,7 +70,14 @@ class NoteListDialog(Dialog):
             self._cells[note] = (note.tag, note.text, coverage(dialogue, rows), words)
         place = self.table.currentIndex().row()
         self._narrow()
-        self.table.selectRow(max(0, min(place, len(self.listed) - 1)))
+        self._choose(max(0, min(place, len(self.listed) - 1)))
+
+    def _choose(self, place: int) -> None:
+        # `selectRow` would toggle the row while the Ctrl of the shortcut is still down.
+        flag = QItemSelectionModel.SelectionFlag
+        self.table.selectionModel().setCurrentIndex(
+            self.table.model().index(place, 0), flag.ClearAndSelect | flag.Rows
+        )
 
     def _narrow(self) -> None:
         wanted = self.filter.text().casefold().split()
@@ -78,7 +85,7 @@ class NoteListDialog(Dialog):
         self.listed = [note for note, text in texts.items() if all(word in text for word in wanted)]
         cells = [self._cells[note] for note in self.listed]
         show_frame(self.table, pl.DataFrame(cells, dict.fromkeys(_WIDTHS_PX, pl.String), orient="row"))
-        self.table.selectRow(0)
+        self._choose(0)
         self.summary.setText(self._summary())
         self._enable()
 

@@ -74,6 +74,10 @@ def _restore(window: QMainWindow, workspace: Workspace, saved: StoredSelection) 
         window.statusBar().showMessage(message, 10_000)
 
 
+def _rename(window: QMainWindow, workspace: Workspace, saved: StoredSelection) -> None:
+    NameDialog(window, workspace, saved).open()
+
+
 def _delete(workspace: Workspace, name: str) -> None:
     workspace.edit(without_selection(workspace.edits, name))
 
@@ -95,5 +99,5 @@ def list_selections(menu: QMenu, window: QMainWindow, workspace: Workspace | Non
         menu.addSeparator()
         renaming, deleting = menu.addMenu("&Rename"), menu.addMenu("&Delete")
         for saved in selections:
-            renaming.addAction(caption(saved.name), lambda s=saved: NameDialog(window, workspace, s).open())
+            renaming.addAction(caption(saved.name), partial(_rename, window, workspace, saved))
             deleting.addAction(caption(saved.name), partial(_delete, workspace, saved.name))

@@ -10,7 +10,13 @@ from chatview.query.notes import PlacedNote
 
 _CHIP_PX, _GAP_PX, _INSET_PX, _DOT_PX = 20, 4, 7, 12
 _CARD_CHARS, _CARD_LINES = 400, 6
-_WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
+
+
+def _wrapping(words: str, width: float) -> int:
+    """Break lines between words, unless one word, such as an address, is wider than the card."""
+    measure = QFontMetrics(font(Size.SMALL)).horizontalAdvance
+    fits = all(measure(word) <= width for word in words.split())
+    return int(Qt.TextFlag.TextWordWrap if fits else Qt.TextFlag.TextWrapAnywhere)
 
 
 class NoteCards:
@@ -34,9 +40,8 @@ class NoteCards:
         for note in cards:
             words = "\n".join(note.text[:_CARD_CHARS].split("\n")[:_CARD_LINES])
             words += "…" * (len(words) < len(note.text))
-            size = QFontMetrics(font(Size.SMALL)).boundingRect(
-                0, 0, width - 2 * _INSET_PX, 0, _WRAPPED, words
-            )
+            inner = width - 2 * _INSET_PX
+            size = QFontMetrics(font(Size.SMALL)).boundingRect(0, 0, inner, 0, _wrapping(words, inner), words)
             high = _CHIP_PX + size.height() + _GAP_PX + 1
             self.parts.append((note, QRectF(0, top, width, high), words))
             top += high + _GAP_PX
@@ -52,7 +57,7 @@ class NoteCards:
             heading = QRectF(area.left() + _DOT_PX, area.top(), area.width() - _DOT_PX, _CHIP_PX)
             text(painter, heading, note.tag, colours.text, font(Size.SMALL, bold=True))
             painter.setFont(font(Size.SMALL))
-            painter.drawText(area.adjusted(0, _CHIP_PX, 0, 0), _WRAPPED, words)
+            painter.drawText(area.adjusted(0, _CHIP_PX, 0, 0), _wrapping(words, area.width()), words)
 
     def note_at(self, point: QPointF) -> PlacedNote | None:
         return next((note for note, area, _ in self.parts if area.contains(point)), None)

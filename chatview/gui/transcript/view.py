@@ -169,7 +169,7 @@ class Transcript(QAbstractScrollArea):
         live = hit and (
             hit[0].link_at(hit[1]) or hit[0].is_on_parent(hit[1]) or hit[0].entity_at(hit[1]) is not None
         )
-        live = live or (hit and can_annotate(self.workspace) and hit[0].note_at(hit[1]))
+        live = live or bool(hit and can_annotate(self.workspace) and hit[0].note_at(hit[1]))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if live else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
