@@ -6,6 +6,7 @@ from chatview.engine.run import Run
 from chatview.export.safe_text import terminal_safe
 from chatview.model.dialogue import Dialogue
 from chatview.query.phrases import counted
+from chatview.query.pseudonyms import LIMITS, TITLE
 
 
 def tell(message: str) -> None:
@@ -18,6 +19,8 @@ def tell_report(dialogue: Dialogue) -> None:
     tell(f"Read {counted(len(dialogue), 'utterance')}: {report.summary()}.{way}")
     for notice in report.notices:
         tell(notice)
+    if dialogue.title == TITLE:
+        tell(f"Pseudonymised. {LIMITS}")
 
 
 def show_progress(run: Run) -> None:

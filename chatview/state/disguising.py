@@ -22,7 +22,9 @@ def with_people(source: Analysis, cache: Cache | None = None) -> Analysis:
 
 def pseudonymised(analysis: Analysis, *, also: Iterable[str] = (), spare: Iterable[str] = ()) -> Analysis:
     """Return an analysis with stand-ins. `also` are further words to replace, and `spare` words to keep."""
-    return Disguise(with_people(analysis), _words(also), _words(spare))(analysis)
+    disguise = Disguise(with_people(analysis), _words(also), _words(spare))
+    disguise.searches_real_text = True
+    return disguise(analysis)
 
 
 def _words(given: Iterable[str]) -> tuple[str, ...]:
@@ -31,7 +33,9 @@ def _words(given: Iterable[str]) -> tuple[str, ...]:
 
 def pseudonymise(workspace: Workspace, disguise: Disguise | None = None) -> None:
     """Show stand-ins. The same utterances stay selected, even by a search for a name."""
-    disguise = disguise or Disguise(with_people(workspace.source, workspace.cache))
+    if disguise is None:
+        disguise = Disguise(with_people(workspace.source, workspace.cache))
+        disguise.searches_real_text = True
     disguise(workspace.edited)
     search = disguise.hide_search(_real_search(workspace))
     workspace.set_disguise(disguise)

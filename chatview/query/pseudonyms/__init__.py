@@ -1,5 +1,5 @@
 """Stand-ins for people, addresses and phone numbers."""
 
-from chatview.query.pseudonyms.disguise import Disguise
+from chatview.query.pseudonyms.disguise import LIMITS, TITLE, Disguise
 
-__all__ = ["Disguise"]
+__all__ = ["LIMITS", "TITLE", "Disguise"]

@@ -19,6 +19,11 @@ from chatview.query.pseudonyms.roster import Person, named_people, speaker_stand
 from chatview.query.pseudonyms.words import PIECE, common_nouns, lower_case_words, pieces
 
 TITLE = "Pseudonymised dialogue"
+LIMITS = (
+    "It cannot catch nicknames, misspellings, names that the analysis missed (above all outside English), "
+    "postal addresses, or what places, dates and events give away. Read before you share."
+)
+_STAND_IN = re.compile(r"(?i)\b(?:person|other|namesake|hidden|email|phone|host) \d")
 _OWN_COLUMNS = ("sentiment", "language", "script")
 """Their values come from fixed lists, and queries depend on them."""
 
@@ -27,10 +32,13 @@ _OWN_COLUMNS = ("sentiment", "language", "script")
 class Disguised(Analysis):
     original: Analysis | None = field(default=None, kw_only=True)
     hidden_searches: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    searches_real_text: bool = field(default=False, kw_only=True)
 
     def hits(self, search: str) -> Bools:
         if self.original and search in self.hidden_searches:
             return self.original.hits(self.hidden_searches[search])
+        if self.original and self.searches_real_text and not _STAND_IN.search(search):
+            return self.original.hits(search)
         return super().hits(search)
 
 
@@ -42,6 +50,8 @@ class Disguise:
         source.require("entities", "Pseudonymising")
         self.source, self.also, self.spare = source, tuple(also), tuple(spare)
         self.hidden_searches: dict[str, str] = {}
+        self.searches_real_text = False
+        """Whether a search for a real name still finds it. On a screen, that would tell who is who."""
         self.people: tuple[Person, ...] = ()
         self._found = named_people(source)
         self._added: dict[tuple[str, ...], None] = {}
@@ -65,7 +75,8 @@ class Disguise:
             {name: self._setting(value) for name, value in edited.settings.items()},
             notes=tuple(n._replace(tag=tags[n.tag], text=self.text(n.text)) for n in edited.notes),
             hidden_speakers=edited.hidden_speakers,
-            original=edited if self.hidden_searches else None,
+            original=edited,
+            searches_real_text=self.searches_real_text,
             hidden_searches=self.hidden_searches,
         )
 
@@ -91,6 +102,17 @@ class Disguise:
         rows = [(" · ".join(person.names[:4]), person.stand_in) for person in self.people]
         rows += [(key, stand_in) for (_, key), stand_in in self._finder.numbered.items()]
         return pl.DataFrame(rows, {"name": pl.String, "stand_in": pl.String}, orient="row")
+
+    def samples(self, count: int) -> pl.DataFrame:
+        """Return some changed utterances from all through the dialogue, `before` and `after`."""
+        before, after = self.source.dialogue.text, self._prose.text
+        rows = (before != after).arg_true()
+        rows = rows.gather_every(max(1, len(rows) // count)).head(count)
+        return pl.DataFrame({"before": before.gather(rows), "after": after.gather(rows)})
+
+    @property
+    def changed_count(self) -> int:
+        return int((self.source.dialogue.text != self._prose.text).sum())
 
     def _people(self, edited: Analysis, speakers: tuple[str, ...], became: list[int]) -> tuple[Person, ...]:
         names: list[list[str]] = [[name] for name in edited.dialogue.written_names]

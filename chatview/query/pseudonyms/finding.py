@@ -68,8 +68,16 @@ class Finder:
         self._counts: Counter[str] = Counter()
         self.numbered: dict[tuple[str, str], str] = {}
         """The stand-in of each contact and unfamiliar word met so far, by kind and key."""
+        self._owned = {
+            (kind, key): person.stand_in
+            for person in reversed(people)
+            for name in person.names
+            for _, _, kind, key in contacts_in(name)
+        }
 
     def number(self, kind: str, key: str) -> str:
+        if (kind, key) in self._owned:
+            return self._owned[kind, key]
         if (kind, key) not in self.numbered:
             self._counts[kind] += 1
             self.numbered[kind, key] = f"{kind} {self._counts[kind]}"

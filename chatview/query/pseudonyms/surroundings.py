@@ -16,7 +16,9 @@ _PERSONAL_COLUMN = re.compile(
     r"(?i)name|nick|user|author|sender|recipient|speaker|handle|login|mail|phone|mobile|address|caller"
     r"|(?<![a-z])(?:tel|fax|from|to|cc|bcc|by|ani|msisdn)(?![a-z])"
 )
-_PATH_OR_QUOTE = re.compile(r"“[^”]*”|\"[^\"]*\"|(?<!\S)(?:[/~]|\w:\\)\S+|\S+\.[A-Za-z]\w{1,4}\b")
+_PATH_OR_QUOTE = re.compile(
+    r"(?<=such as ).*(?=\. )|“[^”]*”|\"[^\"]*\"|(?<!\S)(?:[/~]|\w:\\)\S+|\S+\.[A-Za-z]\w{1,4}\b"
+)
 _SUFFIX = re.compile(r"\.(?:txt|csv|tsv|jsonl?|xlsx|parquet|mbox|eml|vtt|srt|log|xml|html|cha|eaf|zip|gz)")
 
 

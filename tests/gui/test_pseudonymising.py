@@ -1,0 +1,33 @@
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QLabel
+
+from chatview.engine.registry import Plan
+from chatview.gui.dialogs.pseudonyms import PseudonymsDialog
+
+ROWS = [(0, "Zorana", "I met Margaret Thornton at Acme."), (9, "Quillon", "Thanks, Zorana")]
+
+
+def press(qtbot, parent, text):
+    (found,) = (b for b in parent.findChildren(QAbstractButton) if b.text() == text and b.isVisible())
+    qtbot.waitUntil(found.isEnabled, timeout=30_000)
+    qtbot.mouseClick(found, Qt.MouseButton.LeftButton)
+
+
+def test_preview_sign_and_way_back(qtbot, open_window):
+    window = open_window(ROWS, Plan(only=("language",)))
+    qtbot.keyClick(window, "P", Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+    dialog = window.findChild(PseudonymsDialog)
+    qtbot.keyClicks(dialog.also, "acme")
+    qtbot.waitUntil(dialog.buttons["Pseudonymise"].isEnabled, timeout=30_000)
+    assert [dialog.key.model().index(0, n).data() for n in (0, 1)] == ["Zorana", "Person 1"]
+    assert window.workspace.disguise is None
+
+    press(qtbot, dialog, "Pseudonymise")
+    assert window.workspace.dialogue.text.to_list() == ["I met Other 1 at Hidden 1.", "Thanks, Person 1"]
+    assert window.windowTitle().startswith("Pseudonymised dialogue")
+    assert "test" not in [each.text() for each in window.viewer.findChildren(QLabel)]
+
+    press(qtbot, window.status, "Pseudonymised")
+    press(qtbot, window, "Show the real names")
+    assert window.workspace.dialogue.speakers == ("Zorana", "Quillon")
+    assert window.windowTitle().startswith("test")
