@@ -132,7 +132,9 @@ def _folded_piece(found: re.Match[str]) -> str:
 
     def widened(letters: re.Match[str]) -> str:
         codes = range(ord(letters[1]), ord(letters[2] or letters[1]) + 1)[:_WIDEST_FOLDED_RANGE]
-        plain = fold_all(pl.Series([chr(code) for code in codes if not 0xD800 <= code < 0xE000], dtype=str))
+        plain = fold_all(
+            pl.Series([chr(code) for code in codes if not 0xD800 <= code < 0xE000], dtype=pl.String)
+        )
         return f"[{letters[0]}{pl.escape_regex(''.join(sorted(set(''.join(plain)))))}]"
 
     return _WIDE_RANGE.sub(widened, piece)

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QFrame, QLineEdit, QPlainTextEdit, QWidget
 
 from chatview.errors import ChatviewError, UsageError
-from chatview.gui.controls import STRETCH, button, label, named, row
+from chatview.gui.controls import STRETCH, button, label, named, row, styled
 from chatview.gui.dialogs.base import Dialog
 from chatview.model.edits import PinnedSearch
 from chatview.query.pinned import read_word_list, word_list_search
@@ -20,6 +20,9 @@ class WordListDialog(Dialog):
         self.name = named(QLineEdit(placeholderText="Name of the lane"), "list_name", "Name of the lane")
         self.words = named(QPlainTextEdit(tabChangesFocus=True), "list_words", "Words")
         self.words.setPlaceholderText("invoice, refund, pay*, bank transfer")
+        self.words.setFrameShape(QFrame.Shape.NoFrame)
+        card = styled(QFrame(), "card")
+        card.setLayout(row(self.words, margins=(6, 4)))
         self.problem = label(role="error", wrap=True)
         self.problem.hide()
         load = button("Load a file…", self._choose)
@@ -27,7 +30,7 @@ class WordListDialog(Dialog):
         advice = "Whole words or phrases, with commas or new lines between. End one in * for any ending."
         self.fill(
             self.name,
-            self.words,
+            card,
             row(label(advice, "note", wrap=True), STRETCH, load),
             self.problem,
             buttons={"Cancel": self.reject, "Pin": self._pin},

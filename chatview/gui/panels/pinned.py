@@ -50,6 +50,7 @@ class PinnedRows(RowsView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.bar.setAccessibleName("Scroll the pinned searches")
+        self._drawn_pins = len(self.pins)
         self._searched: Dialogue | None = None
         self._hits: dict[str, Future[Ints]] = {}
         self._lanes: tuple[object, PinnedLanes] | None = None
@@ -122,6 +123,13 @@ class PinnedRows(RowsView):
 
     def figure(self, row: Row) -> str:
         return _rate(self._totals().rates[row.group, 0]) if self.as_rate else f"{row.count:,}"
+
+    def draw_content(self, painter: QPainter) -> None:
+        if len(self.pins) > self._drawn_pins:
+            # A new lane is the last, and should be seen.
+            self.bar.setValue(self.bar.maximum())
+        self._drawn_pins = len(self.pins)
+        super().draw_content(painter)
 
     def draw_headers(self, painter: QPainter, rows: list[Row], areas: list[QRectF]) -> None:
         for row, area in zip(rows, areas, strict=True):
@@ -220,7 +228,6 @@ class PinnedPanel(Panel):
         )
         add = button("Add a word list…", lambda: WordListDialog(self.window(), workspace).open(), "quiet")
         super().__init__("pinned", "Pinned", self.body, add, self.measure)
-        self._count = len(self.body.pins)
         workspace.listen(self._on_change)
         # Showing a widget that has no parent yet would make it a window.
         if not self.body.pins:
@@ -231,11 +238,5 @@ class PinnedPanel(Panel):
         self.body.update()
 
     def _on_change(self, change: Change) -> None:
-        if Change.EDITS not in change:
-            return
-        before, self._count = self._count, len(self.body.pins)
-        self.setVisible(self._count > 0)
-        if self._count > before:
-            # The new lane is the last. Painting trims the range to what fits.
-            self.body.bar.setMaximum(self._count * ROW_PX)
-            self.body.bar.setValue(self._count * ROW_PX)
+        if Change.EDITS in change:
+            self.setVisible(bool(self.body.pins))
