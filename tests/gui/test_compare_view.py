@@ -74,6 +74,15 @@ def test_only_the_newest_selection_is_shown(qtbot, show):
     assert view.table() is None
 
 
+def test_export_hands_over_the_whole_table(qtbot, show, monkeypatch):
+    view = show()
+    sure_words(qtbot, view)
+    given = []
+    monkeypatch.setattr(view.window().menus.exports, "export_table", lambda what, make: given.append(make()))
+    qtbot.mouseClick(view.export, Qt.MouseButton.LeftButton)
+    assert set(given[0]["name"]) == {"harbour", "mountain", "tea", "coffee", "Ana", "Ben"}
+
+
 def test_awkward_dialogues_show_rows_or_a_reason(qtbot, show, awkward_dialogue):
     view = show(awkward_dialogue)
     qtbot.waitUntil(lambda: view.table() is not None or view.message.text() != "Comparing…", timeout=30_000)

@@ -66,6 +66,13 @@ def test_a_habit_is_sure_but_a_repeat_or_a_burst_is_not(make_dialogue):
     assert row_of(table, "burst")["sureness"] == "unclear"
 
 
+def test_a_short_period_can_differ_surely_from_a_long_one(make_dialogue):
+    rows = chatter(8000)
+    rows[:100:2] = [(n, "Ana", "storm") for n in range(0, 100, 2)]
+    first = Analysis(make_dialogue(rows)).compare({"end": 100}).row(0, named=True)
+    assert (first["name"], first["sureness"]) == ("storm", "sure")
+
+
 @pytest.mark.parametrize("share", [0.5, 0.05])
 def test_random_parts_of_one_chat_hardly_ever_differ(festival, share):
     alarms = 0

@@ -54,7 +54,8 @@ class Bars(QListWidget):
         self.setAccessibleDescription("Enter lists a row's utterances. Left lists A's only, and Right B's.")
         self.rows: list[Row] = []
         self.names = ("", "")
-        self.full_z = _LEAST_FULL_Z
+        self.full_z: dict[str, float] = {}
+        """What the longest bar of each kind stands for."""
         self._open_row = open_row
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setStyleSheet("QListWidget { border: none; }")
@@ -66,13 +67,13 @@ class Bars(QListWidget):
     def show_rows(self, rows: list[Row], names: tuple[str, str]) -> None:
         self.clear()
         self.rows, self.names = rows, names
-        tested = [abs(row["z"]) for row in rows if row.get("sureness", BY_CHOICE) != BY_CHOICE]
-        self.full_z = max([_LEAST_FULL_Z, *tested])
+        self.full_z = {}
         for row in rows:
             item = QListWidgetItem(row.get("heading") or row["name"], self)
             if "heading" in row:
                 item.setFlags(Qt.ItemFlag.NoItemFlags)
                 continue
+            self.full_z[row["kind"]] = max(self.full_z.get(row["kind"], _LEAST_FULL_Z), abs(row["z"]))
             lines = [wording.figures(row, "A"), wording.figures(row, "B"), wording.MEANINGS[row["sureness"]]]
             lines += ["A word counts once in each utterance."] * (row["kind"] == "word")
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, "\n".join(lines))
@@ -155,7 +156,7 @@ class _Painter(QStyledItemDelegate):
         painter.fillRect(QRectF(middle, cell.top(), 1, cell.height()), colour(colours.faint))
         if not row["more_in"]:
             return
-        length = max(2, round(min(1, abs(row["z"]) / self._bars.full_z) * cell.width() / 2))
+        length = max(2, round(abs(row["z"]) / self._bars.full_z[row["kind"]] * cell.width() / 2))
         left, hue = (middle - length, colours.accent) if row["more_in"] == "A" else (middle + 1, colours.mark)
         area = QRectF(left, cell.top() + (_ROW_PX - _BAR_PX) // 2, length, _BAR_PX)
         if row["sureness"] == SURE:

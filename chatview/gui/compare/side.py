@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QComboBox, QStyle, QStyleOptionComboBox, QStylePainter, QWidget
 
 from chatview.gui.controls import chooser, label, row
 from chatview.model.selection import PickKind, Selection
@@ -68,6 +70,20 @@ def ways(workspace: Workspace) -> list[str]:
     return offered + [SAVED] * bool(workspace.edits.selections)
 
 
+class _ElidedChooser(QComboBox):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        whole, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(whole, option, field, self).width() - 2
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, room
+        )
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(whole, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+
 class SideChooser(QWidget):
     """A way of choosing, such as Year, and then which one."""
 
@@ -78,15 +94,16 @@ class SideChooser(QWidget):
         self._workspace = workspace
         self.choices: list[Choice] = []
         self.way = chooser(f"What side {letter} is", {}, new_way, "")
-        self.which = chooser(f"Which one side {letter} is", {}, new_choice, "")
+        self.which = _ElidedChooser()
+        self.which.setAccessibleName(f"Which one side {letter} is")
+        self.which.activated.connect(lambda: new_choice())
         self.which.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.which.setMinimumContentsLength(4)
         for box in (self.way, self.which):
             box.setMaxVisibleItems(16)
-        box_layout = row(label(letter, "title"), self.way, self.which, gap=6)
-        box_layout.setStretchFactor(self.which, 1)
-        self.setLayout(box_layout)
-        self._box = box_layout
+        self._box = row(label(letter, "title"), self.way, self.which, gap=6)
+        self._box.setStretchFactor(self.which, 1)
+        self.setLayout(self._box)
 
     @property
     def choice(self) -> Choice | None:

@@ -14,7 +14,9 @@ from chatview.query.comparison.statistics import BY_CHOICE, SURENESS, chance, co
 from chatview.query.layered import Layered
 
 _PRIOR_WORDS, _PRIOR_UTTERANCES = 500, 10
-_LONGEST_STRETCH, _FEWEST_STRETCHES = 25, 200
+_PRIOR_SHARE = 0.1
+"""The prior grows with the text. A fixed one would bury whatever only one side of a large chat says."""
+_LONGEST_STRETCH, _FEWEST_STRETCHES = 100, 100
 _PICKED_AS: dict[str, PickKind] = {"speaker": "speakers", "link": "speakers", "topic": "topics"}
 
 
@@ -54,7 +56,7 @@ def compare_sides(layered: Layered, sides: Sides, a: Selection, b: Selection) ->
         and found.sizes[side > 0].any()
         and found.sizes[side < 0].any()
     }
-    stretches = _stretches(layered.dialogue.conversation[compared])
+    stretches = _stretches(layered.dialogue.conversation[compared], min(sides.sizes))
     parts = []
     for kind, found in features.items():
         # A topic is given to a whole segment at once, so a segment is one witness.
@@ -72,9 +74,9 @@ def strongest(table: pl.DataFrame, most: int) -> pl.DataFrame:
     return table.filter(pl.int_range(pl.len()).over("kind", "more_in") < most)
 
 
-def _stretches(conversation: Ints) -> Ints:
-    """Number runs of neighbouring utterances within a conversation. A small comparison has short runs."""
-    length = min(max(len(conversation) // _FEWEST_STRETCHES, 1), _LONGEST_STRETCH)
+def _stretches(conversation: Ints, smaller_side: int) -> Ints:
+    """Number runs of neighbouring utterances by conversation, short enough for each side to have many."""
+    length = min(max(smaller_side // _FEWEST_STRETCHES, 1), _LONGEST_STRETCH)
     stretch = np.empty(len(conversation), np.int64)
     stretch[np.argsort(conversation, kind="stable")] = np.arange(len(conversation)) // length
     return stretch
@@ -95,7 +97,9 @@ def _differences(
     total_a, total_b = (int(found.sizes[side == sign].sum()) for sign in (1, -1))
     numbers = np.flatnonzero(in_a + in_b)
     in_a, in_b, chosen = in_a[numbers], in_b[numbers], chosen[numbers]
-    prior_size = _PRIOR_WORDS if kind == "word" else _PRIOR_UTTERANCES
+    prior_size = max(
+        _PRIOR_WORDS if kind == "word" else _PRIOR_UTTERANCES, _PRIOR_SHARE * (total_a + total_b)
+    )
     log_odds, z = weighted_log_odds(in_a, total_a, in_b, total_b, prior_size)
     p_values = chance(found.holds, found.sizes, side, stretch)[numbers]
     adjusted, sureness = corrected(p_values, np.where(chosen, 0, in_a + in_b), families)

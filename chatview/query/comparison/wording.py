@@ -31,7 +31,9 @@ def difference(row: Mapping[str, Any]) -> str:
     if not low:
         return f"only in {row['more_in']}"
     ratio = high / low
-    return "about equal" if ratio < 1.05 else f"{ratio:,.{int(ratio < 10)}f}× in {row['more_in']}"
+    return (
+        "about equal" if ratio < 1.005 else f"{ratio:,.{(ratio < 10) + (ratio < 1.1)}f}× in {row['more_in']}"
+    )
 
 
 def figures(row: Mapping[str, Any], side: str) -> str:
