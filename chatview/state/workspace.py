@@ -14,7 +14,7 @@ from chatview.model.keys import UtteranceKey, key_of
 from chatview.model.layers import Layer, TopicLayer
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
-from chatview.query.corrections import following
+from chatview.query.corrections import caught_up, following
 from chatview.query.editing import edited
 from chatview.query.stored_selection import restored, stored
 from chatview.query.threads import unanswered
@@ -181,6 +181,7 @@ class Workspace:
         gesture = object()
         if saved.topic_level is not None:
             self.set_topic_level(saved.topic_level, gesture)
+        saved = caught_up(saved, self.edited, self.edits.corrections)
         self.select(restored(self.source.dialogue, self.edited, saved), gesture)
 
     def set_disguise(self, disguise: Callable[[Analysis], Analysis] | None) -> None:

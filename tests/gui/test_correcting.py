@@ -233,3 +233,15 @@ def test_under_pseudonyms_no_real_name_is_shown_and_real_ones_are_recorded(windo
     assert workspace.edits.corrections[0].subject == "ben_ito"
     assert "(name withheld) is merged into “Person" in listed(window)[0]
     assert not any(name in text for text in seen + listed(window) for _, name, _ in TALK)
+
+
+def test_everything_can_be_hidden_and_the_window_still_draws(window):
+    timeline = window.viewer.timeline
+    for view in (timeline.entities.body, timeline.participants.body):
+        for name in counts(view):
+            click_entry(row_menu(view, name), "Hide")
+        assert view.message()
+    for name in ("Timeline", "Graph", "Moments", "Compare"):
+        window.viewer.show_view(name)
+        assert not window.grab().isNull()
+    assert window.workspace.analysis.table("utterances").is_empty()

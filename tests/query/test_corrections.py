@@ -1,11 +1,14 @@
+from dataclasses import replace
 from datetime import datetime
 
 import polars as pl
 import pytest
 
 import chatview
-from chatview.model.edits import Action, Correction, Edits, Note
+from chatview.model.edits import Action, Correction, Edits, Note, StoredSelection
 from chatview.model.keys import key_of, rows_of
+from chatview.model.layers import TopicLayer
+from chatview.query.analysis import Analysis
 from chatview.query.corrections.corrector import Corrector
 from chatview.query.corrections.likeness import ALIKE, likeness
 from chatview.query.editing import edited
@@ -202,3 +205,30 @@ def test_sentences_tell_merges_from_new_names_and_mark_what_matches_nothing(sour
 def test_a_correction_that_cannot_apply_is_refused(source, method, arguments, message):
     with pytest.raises(chatview.ChatviewError, match=message):
         getattr(Corrector(source), method)(*arguments)
+
+
+def test_a_saved_selection_follows_a_later_new_name(source):
+    workspace = Workspace(source)
+    workspace.correct(Correction(Action.RENAME_SPEAKER, "Bot", "Robot"))
+    workspace.restore(StoredSelection(speakers=("Bot",)))
+    assert workspace.listed_rows.tolist() == [4]
+
+
+def test_a_name_passes_to_a_coarser_topic_only_if_it_describes_most_of_it(make_dialogue):
+    dialogue = make_dialogue(TALK)
+    parts = {"level": [0, 0, 1, 1], "leaf": [0, 1, 0, 1], "segment": [0, 0, 0, 1], "topic": [0, 0, 0, 1]}
+    topics = {"level": [0, 1, 1], "topic": [0, 0, 1], "words": [["all"], ["big"], ["small"]]}
+    fine = TopicLayer(
+        pl.DataFrame({"leaf": [0, 0, 0, 0, 1, 1]}),
+        pl.DataFrame(parts),
+        pl.DataFrame(topics | {"typical": [[0], [0], [5]], "colour": [0, 0, 1]}),
+        level=1,
+    )
+    fixed = Corrector(Analysis(dialogue, {"topics": fine})).rename("topics", "big", "Costs")
+    fixed = fixed.rename("topics", "small", "Aside")
+    assert fixed.merge("topics", "Aside", into="Costs").sentences()[-1].text == (
+        "The topic “Aside” is merged into the topic “Costs”."
+    )
+    coarse = Corrector(Analysis(dialogue, {"topics": replace(fine, level=0)}), fixed.corrections)
+    assert coarse.analysis.names("topics") == ["Costs"]
+    assert [each.matches for each in coarse.sentences()] == [True, False]

@@ -36,8 +36,8 @@ def _can_add(workspace: Workspace) -> bool:
 def install(window: "Window", menus: "Menus") -> None:
     tasks, has_topics = partial(Tasks, window), partial(_has, "topics")
     menus.edit.addSeparator()
-    menus.command(menus.edit, "Re&name…", partial(_rename_current, window), "F2")
-    people, entities, topics = map(menus.edit.addMenu, ("&Participants", "&Entities", "&Topics"))
+    menus.command(menus.edit, "Ren&ame…", partial(_rename_current, window), "F2")
+    people, entities, topics = map(menus.edit.addMenu, ("Part&icipants", "&Entities", "&Topics"))
     _common(window, menus, people, "speakers")
     _common(window, menus, entities, "entities")
     _common(window, menus, topics, "topics")

@@ -74,7 +74,7 @@ class EntityDialog(_Form):
         super().__init__(parent, title, "Choose a type, or type one of your own." if existing else adding)
         words, kind = existing or ("", "PERSON")
         self.words, self.kind = _field("Words", words), _field("Type", kind)
-        self.words.setEnabled(not existing)
+        self.words.setReadOnly(bool(existing))
         self.words.deselect()
         content: list[QWidget] = []
         if utterance:

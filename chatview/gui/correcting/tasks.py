@@ -91,6 +91,10 @@ class Tasks:
     def merge(self, kind: PickKind, number: int) -> None:
         name = self._shown.names(kind)[number]
         others = self._candidates(kind).filter(pl.col("number") != number)
+        if kind == "entities" and self._shown.mentions:
+            others = others.sort(
+                pl.col("type") != self._shown.mentions.entities["type"][number], maintain_order=True
+            )
         scores = likeness(name, others["name"])
         others = (
             others.with_columns(score=scores * (scores >= ALIKE))

@@ -82,8 +82,10 @@ class TopicRows(CorrectableRows):
 
     def describe(self, row: Row) -> str:
         details = self.topics.details.row(row.group, named=True)
+        words = ", ".join(details["words"])
         return tip(
-            ", ".join(details["words"]) or row.name,
+            details.get("name") or words or row.name,
+            words if details.get("name") else "",
             " · ".join(part for part in (counted(row.count, "utterance"), row.mood_words) if part),
             *(f"“{quoted(self.workspace.dialogue, typical, 140)}”" for typical in details["typical"]),
         )

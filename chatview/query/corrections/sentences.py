@@ -8,6 +8,7 @@ from chatview.model.keys import rows_of
 from chatview.model.selection import PickKind
 from chatview.query.analysis import Analysis
 from chatview.query.corrections import corrected, unmatched
+from chatview.query.corrections.topics import corrected_topics
 from chatview.query.phrases import quoted
 
 _QUOTE_CHARS = 36
@@ -25,7 +26,7 @@ def sentences(
 ) -> list[Sentence]:
     """If `shown` is disguised, every word that the user or the dialogue supplied comes from it alone."""
     idle, wording = unmatched(source, corrections), _Wording(source, corrections, shown, disguised)
-    return [Sentence(wording.of(each), number not in idle) for number, each in enumerate(corrections)]
+    return [Sentence(wording.of(number, each), number not in idle) for number, each in enumerate(corrections)]
 
 
 class _Wording:
@@ -38,6 +39,9 @@ class _Wording:
         if disguised:
             edited = corrected(source, corrections)
             self._stand_ins = {k: dict(zip(edited.names(k), shown.names(k), strict=True)) for k in kinds}
+        self._labels: dict[int, list[str]] = {}
+        if source.topics:
+            corrected_topics(source.dialogue, source.topics.layer, corrections, set(), self._labels)
         self._present = {kind: set(source.names(kind)) for kind in kinds}
         """The names that the corrections so far have left, which tell a merge from a new name."""
 
@@ -50,12 +54,10 @@ class _Wording:
             return "a missing utterance"
         return f"“{quoted(self._shown.dialogue, row, _QUOTE_CHARS)}”"
 
-    def _topic(self, row: int | None) -> str:
-        """Name a topic as the analyser did."""
-        topics = self._source.topics
-        if row is None or topics is None or self._disguised:
-            return f"of {self._quote(row)}"
-        return f"“{topics.labels[topics.topic[row]]}”"
+    def _topics(self, number: int, rows: Sequence[int | None]) -> list[str]:
+        if self._disguised or number not in self._labels:
+            return [f"of {self._quote(row)}" for row in rows]
+        return [f"“{label}”" for label in self._labels[number]]
 
     def _renaming(self, kind: PickKind, noun: str, old: str, new: str) -> str:
         present = self._present[kind]
@@ -65,10 +67,11 @@ class _Wording:
             present.add(new)
         return f"The {noun} {self._name(kind, old)} {verb} {self._name(kind, new)}."
 
-    def of(self, correction: Correction) -> str:
+    def of(self, number: int, correction: Correction) -> str:
         subject, value = correction.subject, correction.value
         rows = rows_of(self._source.dialogue, correction.keys) or [None]
         kind = "another type" if self._disguised else f"the type {value}"
+        topics = self._topics(number, rows)
         match correction.action:
             case Action.RENAME_SPEAKER:
                 return self._renaming("speakers", "participant", subject, value)
@@ -85,9 +88,9 @@ class _Wording:
                 typed = "" if self._disguised else f", with {kind}"
                 return f"The entity {self._name('entities', subject)} is added{typed}."
             case Action.RENAME_TOPIC:
-                return f"The topic {self._topic(rows[0])} is renamed {self._name('topics', value)}."
+                return f"The topic {topics[0]} is renamed {self._name('topics', value)}."
             case Action.MERGE_TOPICS:
-                return f"The topic {self._topic(rows[0])} is merged into the topic {self._topic(rows[-1])}."
+                return f"The topic {topics[0]} is merged into the topic {topics[-1]}."
             case Action.SPLIT_TOPIC:
                 stretch = f"from {self._quote(rows[0])} to {self._quote(rows[-1])}"
                 return f"The new topic {self._name('topics', value)} runs {stretch}."

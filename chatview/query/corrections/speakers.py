@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import polars as pl
@@ -56,7 +57,7 @@ def _relabelled(dialogue: Dialogue, labels: tuple[str, ...], new_numbers: pl.Ser
         table = table.with_columns(pl.col("recipients").list.eval(renumber).list.unique(maintain_order=True))
     written = dict(zip(dialogue.speakers, dialogue.written_names, strict=True))
     names = tuple(written.get(label, label) for label in labels)
-    memo = {compute: found for compute, found in dialogue.memo.items() if compute is tokens_of}
+    memo: dict[Any, Any] = {tokens_of: dialogue.memo[tokens_of]} if tokens_of in dialogue.memo else {}
     return replace(dialogue, utterances=table, speakers=labels, written_names=names, memo=memo)
 
 

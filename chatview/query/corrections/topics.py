@@ -31,9 +31,16 @@ def _fits(shown: Topics, level: int | None, row: int) -> bool:
 
 
 def corrected_topics(
-    dialogue: Dialogue, layer: TopicLayer, corrections: Sequence[Correction], matched: set[int]
+    dialogue: Dialogue,
+    layer: TopicLayer,
+    corrections: Sequence[Correction],
+    matched: set[int],
+    labels: dict[int, list[str]] | None = None,
 ) -> TopicLayer:
-    """Return a layer that can show only its present level."""
+    """Return a layer that can show only its present level.
+
+    `labels` receives, for each correction, what its utterances' topics were called just before it.
+    """
     mine = {number: each for number, each in enumerate(corrections) if each.action in _ACTIONS}
     if not mine or not len(dialogue):
         return layer
@@ -49,6 +56,8 @@ def corrected_topics(
             continue
         first, last = cast(int, found[0]), cast(int, found[-1])
         subject = topic[first]
+        if labels is not None:
+            labels[number] = [known[topic[row]]["name"] or shown.labels[topic[row]] for row in (first, last)]
         if correction.action is Action.SPLIT_TOPIC:
             stretch = slice(first, last + 1)
             within = {ONE_CONVERSATION: dialogue.conversation}.get(correction.subject, topic)
