@@ -1,12 +1,13 @@
 """Saves a widget's picture as PNG, SVG or PDF."""
 
+import html
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QFont, QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
@@ -65,8 +66,12 @@ def picture(widget: QWidget, suffix: str, scale: float = 1.0) -> bytes:
     data = bytes(buffer.data().data())
     if suffix != ".svg":
         return data
-    # Qt names one font, and a reader who lacks it would get a serif.
-    return _FONT.sub(r"\1'\2', sans-serif", xml_safe(data.decode())).encode()
+    return _FONT.sub(_real_font, xml_safe(data.decode())).encode()
+
+
+def _real_font(found: re.Match[str]) -> str:
+    """Qt writes an alias such as "Sans Serif", which other programs take for a missing font."""
+    return f"{found[1]}'{html.escape(QFontInfo(QFont(found[2])).family())}', sans-serif"
 
 
 def _draw(widget: QWidget, device: QPaintDevice) -> None:

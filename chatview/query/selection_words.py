@@ -5,6 +5,7 @@ from chatview.model.dialogue import Dialogue
 from chatview.model.selection import PICK_KINDS, Selection
 from chatview.query.analysis import Analysis
 from chatview.query.phrases import DAY, day, interval_name, stopwatch
+from chatview.query.pseudonyms.disguise import Disguised
 
 _MOST_NAMED = 6
 _LONGEST_CHARS = 80
@@ -12,6 +13,10 @@ _LONGEST_CHARS = 80
 
 def clipped(text: str, most_chars: int) -> str:
     return text[:most_chars] + "…" * (len(text) > most_chars)
+
+
+def is_disguised(analysis: Analysis) -> bool:
+    return isinstance(analysis, Disguised)
 
 
 def period(dialogue: Dialogue, selection: Selection) -> str:
@@ -26,7 +31,7 @@ def period(dialogue: Dialogue, selection: Selection) -> str:
     return f"{name} ({axis.zone})" if axis.zone else name
 
 
-def picks(analysis: Analysis, selection: Selection, *, disguised: bool = False) -> dict[str, str]:
+def picks(analysis: Analysis, selection: Selection) -> dict[str, str]:
     """Return each kind of pick with what is picked. A search may hold a real name, so a disguise hides it."""
     found = {}
     for kind in PICK_KINDS:
@@ -35,7 +40,7 @@ def picks(analysis: Analysis, selection: Selection, *, disguised: bool = False) 
             rest = [f"{len(numbers) - len(names):,} more"] * (len(numbers) > len(names))
             found[kind.capitalize()] = " or ".join(names + rest)
     if search := selection.search.strip():
-        found["Search"] = "withheld" if disguised else f"“{clipped(search, 3 * _LONGEST_CHARS)}”"
+        found["Search"] = "withheld" if is_disguised(analysis) else f"“{clipped(search, 3 * _LONGEST_CHARS)}”"
     if selection.within:
         found["In each recording"] = _stretch(selection.within, analysis.dialogue.extent)
     return found

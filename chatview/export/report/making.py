@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from chatview.model.report import SourceReport
 from chatview.query.analysis import Analysis
+from chatview.query.selection_words import is_disguised
 
 _MOST_SOURCES = 12
 _MOST_NOTICES = 8
@@ -33,8 +34,8 @@ def file_name(path: str) -> str:
     return re.split(r"[\\/]", path)[-1]
 
 
-def how_made(analysis: Analysis, *, disguised: bool) -> Making:
-    report = analysis.dialogue.report
+def how_made(analysis: Analysis) -> Making:
+    report, disguised = analysis.dialogue.report, is_disguised(analysis)
 
     def setting(value: object) -> str:
         # A word list or a file's name can name people.

@@ -11,7 +11,7 @@ from chatview.model.palette import LIGHT
 from chatview.model.selection import Selection
 from chatview.query import phrases
 from chatview.query.analysis import Analysis
-from chatview.query.selection_words import clipped, period, picks
+from chatview.query.selection_words import clipped, is_disguised, period, picks
 from chatview.store.atomic import replacing
 from chatview.version import __version__
 
@@ -24,7 +24,6 @@ def report_page(
     selection: Selection,
     figures: Mapping[str, bytes],
     *,
-    disguised: bool = False,
     corrections: int = 0,
 ) -> str:
     """Return the page. `figures` holds SVG files called "timeline", "graph" and "rhythm"; any may be absent.
@@ -58,13 +57,13 @@ def report_page(
     return environment.get_template("report.html").render(
         title=making.without_folders(analysis.dialogue.title) or "Untitled dialogue",
         period=period(analysis.dialogue, selection),
-        picks=picks(analysis, selection, disguised=disguised),
-        disguised=disguised,
+        picks=picks(analysis, selection),
+        disguised=is_disguised(analysis),
         corrections=corrections,
         figures=figures,
         colours=LIGHT,
         version=__version__,
-        made=making.how_made(analysis, disguised=disguised),
+        made=making.how_made(analysis),
         **sections.Sections(analysis, selection).all(),
     )
 
@@ -75,10 +74,9 @@ def write_report(
     figures: Mapping[str, bytes],
     path: Path,
     *,
-    disguised: bool = False,
     corrections: int = 0,
 ) -> None:
     checked_suffix(path, REPORT_SUFFIXES)
-    page = report_page(analysis, selection, figures, disguised=disguised, corrections=corrections)
+    page = report_page(analysis, selection, figures, corrections=corrections)
     with replacing(path) as file:
         file.write(page.encode())

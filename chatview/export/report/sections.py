@@ -13,6 +13,7 @@ from chatview.model.dialogue import UNKNOWN
 from chatview.model.palette import LIGHT
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
+from chatview.query.moments import find_moments
 from chatview.query.notes import touching
 from chatview.query.phrases import day, speaker_name, utterance_time
 from chatview.query.selection_words import clipped
@@ -27,7 +28,6 @@ MOST = {
     "entities": 24,
     "links": 10,
     "questions": 10,
-    "moments": 12,
     "notes": 200,
 }
 _QUOTES_A_TOPIC, _QUOTES_A_MOOD, _QUOTES_A_NOTE = 2, 3, 4
@@ -173,8 +173,12 @@ class Sections:
         rows = unanswered(self._analysis.columns, self._rows)
         return Listed([{"quote": self._quote(row)} for row in rows[-MOST["questions"] :]], len(rows))
 
-    def moments(self) -> Listed | None:
-        return None
+    def moments(self) -> Listed:
+        """In time order. What counts as usual is judged from the picks' whole time."""
+        picked = self._analysis.rows(self._selection.over(None))
+        found = sorted(find_moments(self._analysis, picked, self._selection.interval), key=lambda m: m.row)
+        rows = [{"title": m.title, "explanation": m.explanation, "quote": self._quote(m.row)} for m in found]
+        return Listed(rows, len(rows))
 
     def notes(self) -> Listed:
         notes, listed = touching(self._analysis.notes, self._rows), []

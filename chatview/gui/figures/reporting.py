@@ -12,10 +12,12 @@ from chatview.export.report import write_report
 from chatview.gui.capture import on_paper, picture
 from chatview.gui.figures.sheet import WIDTH_PX, Sheet
 from chatview.gui.graph import GraphView
+from chatview.gui.moments.chart import RhythmChart
 from chatview.gui.timeline import Timeline
+from chatview.model.axis import AxisKind
 from chatview.state.workspace import Workspace
 
-_GRAPH_PX = 600
+_GRAPH_PX, _RHYTHM_PX = 600, 240
 
 
 def begin_report(timeline: Timeline, path: Path) -> Callable[[], None]:
@@ -31,7 +33,6 @@ def begin_report(timeline: Timeline, path: Path) -> Callable[[], None]:
         workspace.selection,
         figures,
         path,
-        disguised=bool(workspace.disguise),
         corrections=len(workspace.edits.corrections),
     )
 
@@ -45,6 +46,10 @@ def _figures(timeline: Timeline) -> dict[str, bytes]:
     still.select(workspace.selection)
     if still.analysis.links:
         figures["graph"] = _graph(still)
+    if still.dialogue.axis.kind is AxisKind.CLOCK:
+        chart = RhythmChart(still)
+        chart.resize(WIDTH_PX, _RHYTHM_PX)
+        figures["rhythm"] = picture(chart, ".svg")
     still.close()
     return figures
 

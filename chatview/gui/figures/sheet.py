@@ -20,7 +20,7 @@ from chatview.gui.painting import RIGHT, text
 from chatview.gui.panels.pinned import PinnedRows
 from chatview.gui.ruler import Ruler
 from chatview.gui.theme import Size, colour, font
-from chatview.query.selection_words import period, picks
+from chatview.query.selection_words import is_disguised, period, picks
 
 WIDTH_PX = 1000
 MOST_ROWS = 25
@@ -60,9 +60,9 @@ class Sheet(QWidget):
         most_rows = MOST_ROWS if len(panels) == 1 else _ROWS_AMONG_OTHERS
         name = panels[0].title if len(panels) == 1 else "Timeline"
         self._title = f"{name}: {workspace.dialogue.title}" if workspace.dialogue.title else name
-        picked = picks(workspace.analysis, workspace.selection, disguised=bool(workspace.disguise))
+        picked = picks(workspace.analysis, workspace.selection)
         words = [period(workspace.dialogue, workspace.selection), *(f"{k}: {v}" for k, v in picked.items())]
-        words += ["Names are pseudonyms"] * bool(workspace.disguise)
+        words += ["Names are pseudonyms"] * is_disguised(workspace.analysis)
         self._selected = Legend([Key(each) for each in words] * headed, width, longest_px=width)
         self._heading_px = (_TITLE_PX + self._selected.height_px) * headed
         self._parts = [

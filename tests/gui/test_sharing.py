@@ -1,0 +1,166 @@
+import base64
+import re
+from dataclasses import replace
+from datetime import datetime, timedelta
+from xml.etree import ElementTree
+
+import polars as pl
+import pytest
+from bs4 import BeautifulSoup
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QFileDialog, QLineEdit
+
+import chatview
+from chatview.engine.registry import Plan
+from chatview.export.report import report_page
+from chatview.export.report.making import without_folders
+from chatview.gui import theme
+from chatview.gui.render import render, report
+from chatview.model.edits import Note, PinnedSearch
+from chatview.model.selection import Selection
+from chatview.query.analysis import Analysis
+from chatview.state.workspace import Workspace
+
+START = datetime(2024, 3, 1, 9)
+TALK = [
+    (START + timedelta(days=day), speaker, text)
+    for day, speaker, text in [
+        (0, "Marisol", "Is the boiler ready, Thaddeus?"),
+        (0.01, "Thaddeus", "Yes, the boiler is great."),
+        (3, "Marisol", "See https://example.org/plan <script>alert(1)</script>"),
+        (9, "Marisol", "Who has the keys?"),
+    ]
+]
+LIGHT_WORK = Plan(only=("participation", "sentiment"))
+
+
+def page_of(path):
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+def drawings(page):
+    return [base64.b64decode(image["src"].partition(",")[2]) for image in page("img")]
+
+
+def lettering(svg):
+    return [each.text for each in ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def answer(qtbot, window, path):
+    qtbot.waitUntil(lambda: any(each.isVisible() for each in window.findChildren(QFileDialog)))
+    dialog = next(each for each in window.findChildren(QFileDialog) if each.isVisible())
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    dialog.accept()
+    qtbot.waitUntil(lambda: window.status.currentMessage() == f"Wrote {path}", timeout=60_000)
+
+
+def export_panel(qtbot, window, panel, caption, path):
+    menu = panel.export_button.menu()
+    menu.popup(panel.mapToGlobal(panel.rect().center()))
+    action = next(each for each in menu.actions() if each.iconText().startswith(caption))
+    qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+    answer(qtbot, window, path)
+
+
+@pytest.fixture(scope="module")
+def analysis(make_dialogue):
+    return chatview.analyse(make_dialogue(TALK), cache=False)
+
+
+def test_a_report_counts_and_quotes_only_the_selection(qapp, analysis, tmp_path):
+    report(analysis, tmp_path / "r.html", speaker="Marisol", end="2024-03-05")
+    page = page_of(tmp_path / "r.html")
+    numbers = {each.dt.text: each.dd.text for each in page.select(".headline div")}
+    assert (numbers["Utterances"], numbers["Speakers"], numbers["Words"]) == ("2", "1", "8")
+    assert "50% of the dialogue’s 4 utterances" in page.text and "“Marisol”" in page.select_one(".picks").text
+    assert {each.text for each in page.select("blockquote p")} <= {TALK[0][2], TALK[2][2]}
+    assert len(drawings(page)) == 3 and "Mon" in lettering(drawings(page)[2])
+
+
+def test_a_report_of_anything_is_inert_and_self_contained(qapp, awkward_dialogue, tmp_path):
+    report(chatview.analyse(awkward_dialogue, cache=False), tmp_path / "r.html")
+    page = page_of(tmp_path / "r.html")
+    assert "default-src 'none'" in page.find("meta", {"http-equiv": True})["content"]
+    assert not page(["script", "link", "iframe"]) and "\0" not in page.text
+    assert all(page.select_one(link["href"]) for link in page("a"))
+    assert all(image["src"].startswith("data:image/svg+xml") for image in page("img"))
+    assert all(lettering(drawing) for drawing in drawings(page))
+    assert page.select_one(".headline dd").text == str(len(awkward_dialogue))
+
+
+def test_a_pseudonymised_report_names_nobody_even_in_its_figures_or_its_search(qapp, analysis, tmp_path):
+    report(analysis, tmp_path / "r.html", pseudonymise=True, search="Thaddeus")
+    page = page_of(tmp_path / "r.html")
+    everything = page.text + b"".join(drawings(page)).decode()
+    assert page.select_one(".headline dd").text == "1" and "pseudonymised" in page.text
+    assert not re.search("marisol|thaddeus", everything, re.IGNORECASE)
+
+
+def test_long_lists_are_cut_and_say_so(make_dialogue):
+    crowd = Analysis(make_dialogue([(n, f"Person {n}", "word " * 500) for n in range(60)]))
+    page = BeautifulSoup(report_page(crowd, Selection(), {}), "html.parser")
+    assert len(page.select("#participants bdi")) == 25 and "the 25 most active of 60" in page.text
+
+
+@pytest.mark.parametrize(
+    ("given", "left"),
+    [
+        ("/home/ana/My chats/a.txt is empty.", "a.txt is empty."),
+        (r"Skipped C:\Users\ana\a.txt.", "Skipped a.txt."),
+        ("Dates read as day/month/year, 1 / 2.", "Dates read as day/month/year, 1 / 2."),
+    ],
+)
+def test_folders_are_left_out(given, left):
+    assert without_folders(given) == left
+
+
+def test_the_window_reports_notes_with_their_quotations_as_text(open_window, qtbot, tmp_path):
+    window = open_window(TALK, LIGHT_WORK)
+    workspace = window.workspace
+    note = Note(workspace.key(2), workspace.key(2), "<i>risk", "Check <b>this</b>")
+    workspace.edit(replace(workspace.edits, notes=(note,)))
+    qtbot.keyClick(window, "R", Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+    answer(qtbot, window, tmp_path / "r.html")
+    card = page_of(tmp_path / "r.html").select_one("#notes article")
+    assert [card.h3.text, card.p.text, card.blockquote.p.text] == ["<i>risk", note.text, TALK[2][2]]
+    assert "Marisol · 4 Mar 2024 09:00" in card.footer.text
+
+
+def test_a_panels_figure_is_light_and_labelled_and_leaves_the_window_alone(open_window, qtbot, tmp_path):
+    window = open_window([(n, f"Person {n:02}", "Ready?") for n in range(60)], LIGHT_WORK)
+    window.set_theme("dark")
+    panel = window.viewer.timeline.participants
+    panel.body.repaint()
+    panel.body.bar.setValue(100)
+    before = panel.body.size()
+    for suffix in ("svg", "png"):
+        export_panel(qtbot, window, panel, "Figure", tmp_path / f"p.{suffix}")
+    words = lettering((tmp_path / "p.svg").read_bytes())
+    assert {"Participants: test", "Person 00", "Person 24", "questions", "first 25 of 60 · by share"} <= set(
+        words
+    )
+    assert "Person 25" not in words and "Export" not in words
+    assert QImage(str(tmp_path / "p.png")).pixelColor(2, 2).name() == "#ffffff"
+    assert (theme.current().name, panel.body.size(), panel.body.bar.value()) == ("dark", before, 100)
+
+
+def test_a_panels_data_adds_up(open_window, qtbot, tmp_path):
+    window = open_window(TALK, LIGHT_WORK)
+    timeline, workspace = window.viewer.timeline, window.workspace
+    workspace.edit(replace(workspace.edits, pinned=(PinnedSearch("heating", "boiler"),)))
+    qtbot.waitUntil(timeline.pinned.body.ready)
+    export_panel(qtbot, window, timeline.participants, "Data: totals", tmp_path / "t.csv")
+    export_panel(qtbot, window, timeline.participants, "Data: through", tmp_path / "s.parquet")
+    export_panel(qtbot, window, timeline.pinned, "Data: totals", tmp_path / "p.csv")
+    assert pl.read_csv(tmp_path / "t.csv")[:, :3].rows() == [("Marisol", 3, 2), ("Thaddeus", 1, 0)]
+    said = pl.read_parquet(tmp_path / "s.parquet").filter(pl.col("utterances") > 0, speaker="Marisol")
+    assert said["start"].dt.day().to_list() == [1, 4, 10]
+    assert pl.read_csv(tmp_path / "p.csv").rows() == [("heating", 2, 4, 0.5)]
+
+
+def test_a_panel_is_drawn_alone_and_one_with_nothing_to_show_is_refused(qapp, analysis, tmp_path):
+    render(Workspace(analysis), tmp_path / "s.png", view="sentiment", size=(800, 400))
+    assert QImage(str(tmp_path / "s.png")).size().toTuple() == (800, 400)
+    with pytest.raises(chatview.ChatviewError, match="nothing to show"):
+        render(Workspace(analysis), tmp_path / "n.png", view="notes")
