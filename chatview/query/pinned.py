@@ -107,10 +107,10 @@ def pinned_table(
         check_search(dialogue, text)
     edges = bin_edges(selection.interval or dialogue.extent, bins)
     lanes = PinnedLanes(analysis, selection, [hit_rows(dialogue, text) for text in texts])
-    return lanes_table(dialogue, list(searches), lanes, edges)
+    return _table(dialogue, list(searches), lanes, edges)
 
 
-def lanes_table(dialogue: Dialogue, names: Sequence[str], lanes: PinnedLanes, edges: Ints) -> pl.DataFrame:
+def _table(dialogue: Dialogue, names: Sequence[str], lanes: PinnedLanes, edges: Ints) -> pl.DataFrame:
     found, count = lanes.bins(edges), len(edges) - 1
     cuts = np.searchsorted(dialogue.position, edges[:-1])
     firsts = [np.append(rows, -1)[np.searchsorted(rows, cuts)] for rows in lanes.hits]

@@ -66,7 +66,6 @@ def test_pinned_lanes_follow_the_selection_and_lead_to_the_words(window, qtbot, 
     workspace.select(Selection(Interval(0, 60_000), speakers=frozenset({1})))
     qtbot.keyClick(panel.measure, Key.Key_Down)
     assert [lanes.figure(row) for row in lanes.rows()] == ["33.3%", "66.7%"]
-    assert lanes.tables()["totals"][1]().select("name", "hits").rows() == [("cafe", 1), ("boats", 2)]
     mouse.click_row(lanes, "cafe")
     assert workspace.listed_rows.tolist() == [1]
     renaming = RenamePinDialog(window, workspace, workspace.edits.pinned[1])

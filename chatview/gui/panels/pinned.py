@@ -1,13 +1,11 @@
 """Pinned searches and word lists, each with a lane of its hits as a count or a rate."""
 
 import math
-from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import polars as pl
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu
@@ -24,9 +22,8 @@ from chatview.model.arrays import Floats, Ints
 from chatview.model.dialogue import Dialogue
 from chatview.model.edits import PinnedSearch
 from chatview.model.selection import Selection
-from chatview.query.lanes import bin_edges
 from chatview.query.phrases import counted
-from chatview.query.pinned import PinnedBins, PinnedLanes, hit_rows, lanes_table, selected_hits
+from chatview.query.pinned import PinnedBins, PinnedLanes, hit_rows, selected_hits
 from chatview.state.background import in_background
 from chatview.state.searching import pin_names, unpin
 from chatview.state.workspace import Change, Excerpt, Workspace
@@ -35,7 +32,6 @@ _BIN_PX = 8
 _FIGURE_PX = 64
 _BAR_PX = ROW_PX - 6
 _MOST_ROWS = 6
-_EXPORTED_BINS = 100
 _FEW_UTTERANCES = 5
 """A rate that rests on fewer is drawn pale, and does not set the scale."""
 _PATIENCE_S = 0.1
@@ -96,15 +92,6 @@ class PinnedRows(RowsView):
     def _totals(self) -> PinnedBins:
         interval = self.workspace.interval
         return self._indexed().bins(np.array([interval.start, interval.end]))
-
-    def tables(self) -> dict[str, tuple[str, Callable[[], pl.DataFrame]]]:
-        """Return, by name, each table's caption and a way to make it on another thread."""
-        workspace = self.workspace
-        make = partial(lanes_table, workspace.dialogue, pin_names(workspace), self._indexed())
-        return {
-            "totals": ("Data: &totals…", partial(make, bin_edges(workspace.interval, 1))),
-            "series": ("Data: through ti&me…", partial(make, bin_edges(workspace.interval, _EXPORTED_BINS))),
-        }
 
     def wanted_height(self) -> int:
         return min(len(self.pins), _MOST_ROWS) * ROW_PX + 2 * PADDING_PX
