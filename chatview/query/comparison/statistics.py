@@ -15,7 +15,7 @@ _FEWEST_TESTED = 5
 def weighted_log_odds(
     in_a: Ints, total_a: int, in_b: Ints, total_b: int, prior_size: float
 ) -> tuple[Floats, Floats]:
-    """Return the log odds ratio and its z-score: Monroe, Colaresi and Quinn (2008), equations 16 and 19.
+    """Return the log odds ratio and its z-score: Monroe, Colaresi and Quinn (2008).
 
     The Dirichlet prior adds `prior_size` cases to each side, shared out as in both sides together.
     """
