@@ -21,7 +21,7 @@ class MomentsView(QWidget):
         self.chart = RhythmChart(workspace) if workspace.dialogue.axis.kind is AxisKind.CLOCK else None
         advice = "Click a cell to read it" if self.chart else "Not shown: this dialogue has no dates"
         box = column(
-            title_bar("Moments", ElidedLabel("Best first, from the whole dialogue", "note")),
+            title_bar("Moments", ElidedLabel("Best first, whatever the interval", "note")),
             self.list,
             title_bar("Weekly rhythm", ElidedLabel(advice, "note")),
             gap=0,

@@ -35,7 +35,9 @@ def find_moments(layered: Layered, rows: Ints, within: Interval | None = None) -
     if not found:
         return []
     stretches = [
-        rows[slice(*np.searchsorted(rows, [moment.row, dialogue.row_range(moment.interval)[1]]))]
+        np.array(moment.mentions)
+        if moment.mentions
+        else rows[slice(*np.searchsorted(rows, [moment.row, dialogue.row_range(moment.interval)[1]]))]
         for moment in found
     ]
     known = [moment.title if moment.kind is MomentKind.FIRST_MENTION else "" for moment in found]

@@ -76,7 +76,8 @@ def arrivals(layered: Layered, rows: Ints, within: Interval, limit: int) -> list
             f"Brought up by {speaker_name(dialogue, first[n])}; in {count[n]:,} utterances"
             + f" by {counted(people[n], 'speaker')}" * bool(people[n])
             + " from here on",
+            mentions=tuple(found.filter(entity=entity[n])["utterance"].unique().sort().head(_SHOWN_AFTER)),
         )
-        for n in passed[np.argsort(-count[passed].astype(np.int64), kind="stable")][: 10 * limit]
+        for n in passed[np.argsort(-count[passed].astype(np.int64), kind="stable")][: 3 * limit]
     )
     return strongest(candidates, lambda one, other: abs(one.row - other.row) < _FEWEST, limit)

@@ -29,11 +29,12 @@ _WIDTHS = {
     _WEEK: "a week",
     4 * _WEEK: "4 weeks",
 }
-_FEWEST, _LEAST_RATIO, _LEAST_DEVIATIONS = 8, 1.8, 2.5
+_FEWEST, _LEAST_RATIO, _LEAST_DEVIATIONS = 8, 1.6, 2.5
+_LEAST_CORE = 0.85
 _NEIGHBOURS, _FEWEST_ACTIVE = 12, 4
 _MOST_WINDOWS = 30_000
 """A window shorter than this share of the dialogue is too small a part of it to point at."""
-_MARGIN = 3.0
+_MARGIN = 2.0
 """The log likelihood ratio needed, beyond the logarithm of the number of windows tried."""
 
 
@@ -108,7 +109,9 @@ def _core(positions: Ints, usual: float, width: int) -> slice:
     gains = np.log(len(positions) / usual) - (len(positions) - usual) * np.diff(positions) / width
     running = np.r_[0, np.cumsum(gains)]
     last = int(np.argmax(running - np.minimum.accumulate(running)))
-    return slice(int(np.argmin(running[: last + 1])), last + 1)
+    first = int(np.argmin(running[: last + 1]))
+    # With much left out, the count would no longer be that of the window that passed the test.
+    return slice(first, last + 1) if last + 1 - first >= _LEAST_CORE * len(positions) else slice(None)
 
 
 def _of_width(scan: _Scan, width: int, within: Interval, limit: int) -> Iterator[Moment]:

@@ -26,7 +26,9 @@ class Moment:
     title: str
     figures: str
     about: tuple[str, ...] = ()
-    """Words that are commoner from `row` to the interval's end than elsewhere."""
+    """Words that are commoner than elsewhere: in `mentions`, or else from `row` to the interval's end."""
+    mentions: tuple[int, ...] = ()
+    """The earliest utterances that name a newly mentioned entity."""
 
     @property
     def explanation(self) -> str:

@@ -6,11 +6,11 @@ import polars as pl
 from chatview.model.arrays import Ints
 from chatview.query.layered import Layered
 from chatview.query.moments.arrivals import name_parts
-from chatview.text.stop_words import fillers_among, stop_words_among
-from chatview.text.tokens import Kind, tokenise
+from chatview.text.stop_words import fillers_among, stop_words_among, word_list
+from chatview.text.tokens import Kind, Tokens, tokenise
 
 _SAMPLE, _BACKGROUND, _MOST_CHARS = 400, 3000, 600
-_WORDS = 3
+_WORDS, _VAGUE_WEIGHT = 3, 0.3
 _NOT_SUBJECTS = ["omitted", "deleted", "media"]
 """From the notices that exports leave in place of a message."""
 
@@ -29,6 +29,8 @@ def subjects(layered: Layered, stretches: list[Ints], known: list[str]) -> list[
     terms = tokens.terms
     wanted = (tokens.term_kinds == Kind.WORD) & terms.str.contains(r"^\D.{2,24}$|^\p{Han}{2}$").to_numpy()
     wanted &= ~fillers_among(terms) & ~tokens.terms_among([*name_parts(dialogue), *_NOT_SUBJECTS])
+    wanted &= ~tokens.terms_among(word_list("empty_words"))
+    weight = np.where(tokens.terms_among(word_list("vague_words")), _VAGUE_WEIGHT, 1)
     for language in _languages(layered, rows):
         wanted &= ~stop_words_among(terms, language)
 
@@ -41,18 +43,21 @@ def subjects(layered: Layered, stretches: list[Ints], known: list[str]) -> list[
     found = []
     for counts, part, said in zip(inside, parts, known, strict=False):
         expected = (background + 1) / len(parts[-1]) * len(part)
-        score = np.where(counts >= 2, counts * np.log(np.maximum(counts, 1) / expected), 0)
-        words = said.lower().split()
-        already = len(words)
+        score = weight * np.where(counts >= 2, counts * np.log(np.maximum(counts, 1) / expected), 0)
+        seen = {word.removesuffix("s") for word in said.lower().split()}
+        words = []
         for term in np.argsort(-score, kind="stable")[: min(4 * _WORDS, np.count_nonzero(score > 0))]:
-            word = terms[int(term)]
-            if not any(word.removesuffix("s") == other.removesuffix("s") for other in words):
-                words.append(word)
-        # Transcribers write spoken letters as L_C_D_.
-        found.append(
-            tuple(word.replace("_", "") if word[-1] == "_" else word for word in words[already:][:_WORDS])
-        )
+            if (stem := terms[int(term)].removesuffix("s")) not in seen:
+                seen.add(stem)
+                words.append(_spelling(tokens, int(term)))
+        found.append(tuple(words[:_WORDS]))
     return found
+
+
+def _spelling(tokens: Tokens, term: int) -> str:
+    """Keep capitals that a word always has, and join the spoken letters that are written L_C_D_."""
+    written: str = max(tokens.vocabulary.filter(tokens.term_of == term).to_list())
+    return written.replace("_", "") if written.endswith(("_", "_s")) else written
 
 
 def _languages(layered: Layered, rows: Ints) -> set[str]:

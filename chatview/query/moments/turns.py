@@ -60,29 +60,39 @@ def _candidates(
         change, low, high = change[cuts - width], cuts - width, cuts + width
         local = (squares[high] - squares[low]) / (2 * width) - (means[low] ** 2 + means[cuts] ** 2) / 2
         strength = change**2 * width / (4 * np.maximum(variance, local))
-        before, after = (
-            mood(positive[b] - positive[a], negative[b] - negative[a], np.ones(len(cuts)))
-            for a, b in ((low, cuts), (cuts, high))
+        passed = strength >= _MARGIN + np.log(size / width)
+        passed &= (dialogue.position[rows[high - 1]] >= within.start) & (
+            dialogue.position[rows[low]] < within.end
         )
-        at = dialogue.position[rows[cuts]]
-        passed = (strength >= _MARGIN + np.log(size / width)) & (at >= within.start) & (at < within.end)
-        passed &= (after - before) * np.sign(change) >= _LEAST_CHANGE
         if dialogue.axis.kind is AxisKind.ELAPSED:
             passed &= dialogue.conversation[rows[low]] == dialogue.conversation[rows[high - 1]]
         for n in _peaks(cuts, np.where(passed, strength, 0), width, limit):
-            first, turn, last = (int(rows[place]) for place in (low[n], cuts[n], high[n] - 1))
+            sign = np.sign(change[n])
+            places = [low[n], low[n] + _sharpest(sign * sums[low[n] : high[n] + 1]), high[n]]
+            before, after = mood(np.diff(positive[places]), np.diff(negative[places]), np.ones(2))
+            first, turn, last = int(rows[low[n]]), int(rows[places[1]]), int(rows[high[n] - 1])
+            if (after - before) * sign < _LEAST_CHANGE or not within.start <= dialogue.position[
+                turn
+            ] < within.end:
+                continue
             earlier, later = np.diff(np.searchsorted(selected, [first, turn, last + 1]))
-            rises = after[n] > before[n]
             yield Moment(
-                MomentKind.MOOD_RISE if rises else MomentKind.MOOD_FALL,
+                MomentKind.MOOD_RISE if sign > 0 else MomentKind.MOOD_FALL,
                 stretch(dialogue, first, last),
                 turn,
-                float(strength[n]),
-                "Mood rises" if rises else "Mood falls",
-                f"From {signed(before[n])} over {earlier:,} utterances"
-                f" to {signed(after[n])} over the next {later:,}",
+                # Of two windows that show the same turn, the shorter is less to read.
+                float(strength[n] / np.sqrt(width)),
+                "Mood rises" if sign > 0 else "Mood falls",
+                f"From {signed(before)} over {earlier:,} utterances"
+                f" to {signed(after)} over the next {later:,}",
             )
         width += width // 2
+
+
+def _sharpest(sums: Floats) -> int:
+    """Return where a rising mean best splits some running sums: the point furthest below their chord."""
+    edge = len(sums) // 6
+    return edge + int(np.argmin((sums - np.linspace(sums[0], sums[-1], len(sums)))[edge:-edge]))
 
 
 def _peaks(cuts: Ints, strength: Floats, width: int, limit: int) -> Iterator[int]:
