@@ -18,9 +18,10 @@ from chatview.export.report import REPORT_SUFFIXES
 from chatview.export.tables import TABLE_SUFFIXES, write_table
 from chatview.gui.capture import PICTURE_SUFFIXES, on_paper, save_picture
 from chatview.gui.dialogs.base import ask, show_error
-from chatview.gui.figures.data import panel_tables
+from chatview.gui.figures.data import panel_table, series_is_cut
 from chatview.gui.figures.reporting import begin_report
-from chatview.gui.figures.sheet import Sheet
+from chatview.gui.figures.sheet import MOST_ROWS, Sheet
+from chatview.gui.lanes.lane_view import LaneView
 from chatview.gui.lanes.panel import Panel
 from chatview.gui.waiting import when_done
 from chatview.query.tables import TABLES, table
@@ -86,8 +87,15 @@ class ExportMenu(QMenu):
         """Add a panel's figure and data to a menu."""
         name = panel.title.lower()
         self._offer(menu, "&Figure…", self._sheet(f"{name} figure", [panel]))
-        for part, (caption, make) in panel_tables(panel).items():
-            menu.addAction(caption, partial(self.export_table, f"{name} {part}", make))
+        if isinstance(body := panel.content, LaneView) and not body.message():
+            which = f", top {MOST_ROWS} rows" * series_is_cut(body)
+            menu.addAction(
+                "Data: &totals…", lambda: self.export_table(f"{name} totals", panel_table(body, binned=False))
+            )
+            menu.addAction(
+                f"Data: through ti&me{which}…",
+                lambda: self.export_table(f"{name} series", panel_table(body, binned=True)),
+            )
 
     def _list_panels(self) -> None:
         for old in self._panels.findChildren(QMenu):
@@ -99,7 +107,7 @@ class ExportMenu(QMenu):
         for panel in shown:
             self.offer_panel(self._panels.addMenu(panel.title), panel)
 
-    def _sheet(self, what: str, panels: list[Panel]) -> Export:
+    def _sheet(self, what: str, panels: Sequence[Panel]) -> Export:
         ruler = self._window.viewer.timeline.ruler
         return Export(what, _FIGURE_SUFFIXES, partial(_print, lambda: Sheet(ruler, panels)))
 

@@ -20,6 +20,8 @@ from chatview.gui.render import render, report
 from chatview.model.edits import Note, PinnedSearch
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
+from chatview.query.notes import PlacedNote
+from chatview.query.series import series
 from chatview.state.workspace import Workspace
 
 START = datetime(2024, 3, 1, 9)
@@ -90,10 +92,11 @@ def test_a_report_of_anything_is_inert_and_self_contained(qapp, awkward_dialogue
 
 
 def test_a_pseudonymised_report_names_nobody_even_in_its_figures_or_its_search(qapp, analysis, tmp_path):
-    report(analysis, tmp_path / "r.html", pseudonymise=True, search="Thaddeus")
+    noted = replace(analysis, notes=(PlacedNote(0, 0, "Marisol's", "Ask Thaddeus", 0, 0),))
+    report(noted, tmp_path / "r.html", pseudonymise=True, search="Thaddeus")
     page = page_of(tmp_path / "r.html")
     everything = page.text + b"".join(drawings(page)).decode()
-    assert page.select_one(".headline dd").text == "1" and "pseudonymised" in page.text
+    assert page.select_one(".headline dd").text == "1" and "Ask Person" in page.text
     assert not re.search("marisol|thaddeus", everything, re.IGNORECASE)
 
 
@@ -157,6 +160,17 @@ def test_a_panels_data_adds_up(open_window, qtbot, tmp_path):
     said = pl.read_parquet(tmp_path / "s.parquet").filter(pl.col("utterances") > 0, speaker="Marisol")
     assert said["start"].dt.day().to_list() == [1, 4, 10]
     assert pl.read_csv(tmp_path / "p.csv").rows() == [("heating", 2, 4, 0.5)]
+
+
+def test_a_series_counts_seconds_from_the_start_of_each_recording(make_dialogue):
+    rows = [(0, "Ana", "One"), (50, "Ana", "Two"), (20, "Ben", "Three")]
+    calls = Analysis(make_dialogue(rows, conversation=["first", "first", "second"]))
+    said = series(calls, Selection(), None).filter(pl.col("utterances") > 0)
+    assert said["conversation"].to_list() == ["first", "first", "second"]
+    assert all(
+        start <= at < end for (start, end), at in zip(said["start", "end"].rows(), (0, 50, 20), strict=True)
+    )
+    assert said["positive"].null_count() == 3
 
 
 def test_a_panel_is_drawn_alone_and_one_with_nothing_to_show_is_refused(qapp, analysis, tmp_path):

@@ -11,8 +11,9 @@ from chatview.model.arrays import Ints
 from chatview.model.axis import AxisKind
 from chatview.model.dialogue import UNKNOWN
 from chatview.model.palette import LIGHT
-from chatview.model.selection import Selection
+from chatview.model.selection import PickKind, Selection
 from chatview.query.analysis import Analysis
+from chatview.query.lanes import largest
 from chatview.query.moments import find_moments
 from chatview.query.notes import touching
 from chatview.query.phrases import day, speaker_name, utterance_time
@@ -78,6 +79,18 @@ class Sections:
     def _table(self, name: str) -> pl.DataFrame:
         return table(name, self._analysis, self._selection)
 
+    def _largest(self, kind: PickKind) -> Listed:
+        """Return the top of the table of topics or speakers, with the `evidence` behind each mood."""
+        frame, scope, interval = (
+            self._table(kind),
+            self._analysis.scope(self._selection),
+            self._selection.interval,
+        )
+        counts = scope.counts(kind, interval)
+        groups = largest(counts, np.flatnonzero(counts), MOST[kind])
+        evidence = pl.Series(scope.total(kind, groups, interval).evidence())
+        return Listed(frame.head(MOST[kind]).with_columns(evidence=evidence).to_dicts(), frame.height)
+
     def _quote(self, row: int, most_chars: int = _QUOTE_CHARS) -> Quote:
         dialogue, row = self._dialogue, int(row)
         source, line, start = dialogue.utterances.select("source", "line", "start").row(row)
@@ -89,25 +102,20 @@ class Sections:
         return Quote(words, speaker_name(dialogue, row), when, file_name(source or ""), line)
 
     def headline(self) -> dict[str, int]:
-        dialogue, rows = self._dialogue, self._rows
+        analysis, dialogue, rows = self._analysis, self._dialogue, self._rows
+        words = analysis.numbers("words") if "words" in analysis.columns else dialogue.derived(word_counts)
         return {
             "utterances": len(rows),
             "whole": len(self._analysis.rows(Selection())),
             "speakers": int((np.unique(dialogue.speaker[rows]) != UNKNOWN).sum()),
             "conversations": len(np.unique(dialogue.conversation[rows])),
-            "words": int(np.asarray(self._words())[rows].sum()),
+            "words": int(np.asarray(words)[rows].sum()),
         }
-
-    def _words(self) -> Any:
-        analysis = self._analysis
-        return (
-            analysis.numbers("words") if "words" in analysis.columns else self._dialogue.derived(word_counts)
-        )
 
     def topics(self) -> Listed | None:
         if not (topics := self._analysis.topics):
             return None
-        listed, of_rows = Listed.of(self._table("topics"), MOST["topics"]), topics.topic[self._rows]
+        listed, of_rows = self._largest("topics"), topics.topic[self._rows]
         for each in listed.rows:
             details = topics.details.row(each["topic"], named=True)
             typical = self._typical(
@@ -136,7 +144,7 @@ class Sections:
         return list(firsts.values())
 
     def speakers(self) -> Listed:
-        return Listed.of(self._table("speakers"), MOST["speakers"])
+        return self._largest("speakers")
 
     def mood(self) -> dict[str, Any] | None:
         columns = self._analysis.columns

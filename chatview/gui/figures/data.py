@@ -9,40 +9,28 @@ import polars as pl
 
 from chatview.gui.figures.sheet import MOST_ROWS
 from chatview.gui.lanes.lane_view import LaneView
-from chatview.gui.lanes.panel import Panel
 from chatview.gui.lanes.rows import RowsView
 from chatview.gui.panels.pinned import PinnedRows
-from chatview.query.lanes import EVERYONE
 from chatview.query.pinned import hit_rows
 from chatview.query.series import hit_series, series, totals
 
-_TOTALS, _SERIES = "Data: &totals…", "Data: through ti&me"
+
+def series_is_cut(body: LaneView) -> bool:
+    return isinstance(body, RowsView) and len(body.listed()) > MOST_ROWS
 
 
-def panel_tables(panel: Panel) -> dict[str, tuple[str, Callable[[], pl.DataFrame]]]:
-    """Return, by name, each table's caption and a way to make it on another thread."""
-    body = panel.content
-    if not isinstance(body, LaneView) or body.message():
-        return {}
+def panel_table(body: LaneView, *, binned: bool) -> Callable[[], pl.DataFrame]:
+    """Return a way to make, on another thread, the totals of every row or the series of a figure's rows."""
     # A copy has indexes of its own, so that two threads never build the same one.
-    analysis = replace(body.workspace.analysis)
-    if isinstance(body, PinnedRows):
-        names, pins, picks = [row.name for row in body.rows()], body.pins, body.picks
-        searched = body.workspace.edited.dialogue
-
-        def hits(binned: bool) -> pl.DataFrame:
-            # As in the panel, the real text is searched, and only row numbers come out of it.
-            return hit_series(
-                analysis, picks, names, [hit_rows(searched, pin.search) for pin in pins], binned=binned
-            )
-
-        return {"totals": (_TOTALS, partial(hits, False)), "series": (f"{_SERIES}…", partial(hits, True))}
-    if isinstance(body, RowsView):
-        selection, kind, groups = body.picks, body.kind, np.array([row.group for row in body.rows()])
-    else:
-        selection, kind, groups = body.workspace.selection, None, EVERYONE
-    which = f", top {MOST_ROWS} rows" * (len(groups) > MOST_ROWS)
-    return {
-        "totals": (_TOTALS, partial(totals, analysis, selection, kind, groups)),
-        "series": (f"{_SERIES}{which}…", partial(series, analysis, selection, kind, groups[:MOST_ROWS])),
-    }
+    analysis, make = replace(body.workspace.analysis), series if binned else totals
+    if not isinstance(body, RowsView):
+        return partial(make, analysis, body.workspace.selection, None)
+    rows, picks = body.rows(0, MOST_ROWS if binned else None), body.picks
+    if not isinstance(body, PinnedRows):
+        return partial(make, analysis, picks, body.kind, np.array([row.group for row in rows]))
+    # As in the panel, the real text is searched, and only row numbers come out of it.
+    searched, searches = body.workspace.edited.dialogue, [body.pins[row.group].search for row in rows]
+    names = [row.name for row in rows]
+    return lambda: hit_series(
+        analysis, picks, names, [hit_rows(searched, each) for each in searches], binned=binned
+    )

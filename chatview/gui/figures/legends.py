@@ -9,11 +9,12 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from chatview.gui import theme
 from chatview.gui.lanes.panel import Panel
 from chatview.gui.lanes.rows import RowsView
-from chatview.gui.lanes.scale import MARGIN_PX
+from chatview.gui.lanes.scale import MARGIN_PX, TimeScale
 from chatview.gui.painting import DIMMED, PILL_WIDTH_PX, mood_pill, rounded, text
+from chatview.gui.panels import sentiment
 from chatview.gui.theme import Size, colour, font
 from chatview.model.selection import Selection
-from chatview.query.lanes import largest
+from chatview.query.lanes import EVERYONE, largest
 from chatview.state.workspace import Workspace
 
 LINE_PX = 20
@@ -31,7 +32,7 @@ class Key(NamedTuple):
         return 0 if self.mark == "none" else PILL_WIDTH_PX + 6 if "mood" in self.mark else 16
 
 
-def keys_of(panel: Panel, workspace: Workspace) -> list[Key]:
+def keys_of(panel: Panel, workspace: Workspace, width_px: int) -> list[Key]:
     colours, analysis, name = theme.current(), workspace.analysis, panel.objectName()
     moods = [Key("mood, inferred: −1 to +1", "mood"), Key("on little evidence", "unsure mood")]
     moods *= "sentiment" in analysis.columns
@@ -41,7 +42,7 @@ def keys_of(panel: Panel, workspace: Workspace) -> list[Key]:
         "sentiment": [
             Key("positive utterances", "solid", colours.positive),
             Key("negative utterances", "solid", colours.negative),
-            Key("Inferred. Both are on one scale; neutral ones are not drawn"),
+            Key(f"Inferred; neutral not drawn. The tallest bar is {_tallest_mood(workspace, width_px):,}"),
         ],
         "participants": [
             Key("Share of utterances:"),
@@ -58,6 +59,12 @@ def keys_of(panel: Panel, workspace: Workspace) -> list[Key]:
     return keys + [Key("pale: left out by the picks", "pale", colours.mark)] * (
         others.has_picks and name != "pinned"
     )
+
+
+def _tallest_mood(workspace: Workspace, width_px: int) -> int:
+    edges = TimeScale.of_lanes(workspace.interval, width_px).edges(sentiment._BIN_PX)
+    tally = workspace.analysis.scope(Selection()).tally(None, EVERYONE, edges)
+    return int(np.nan_to_num([tally.sum("_is_positive"), tally.sum("_is_negative")]).max())
 
 
 def _topic_keys(workspace: Workspace) -> list[Key]:

@@ -20,6 +20,7 @@ from chatview.gui.painting import RIGHT, text
 from chatview.gui.panels.pinned import PinnedRows
 from chatview.gui.ruler import Ruler
 from chatview.gui.theme import Size, colour, font
+from chatview.query.phrases import interval_name
 from chatview.query.selection_words import is_disguised, period, picks
 
 WIDTH_PX = 1000
@@ -62,11 +63,13 @@ class Sheet(QWidget):
         self._title = f"{name}: {workspace.dialogue.title}" if workspace.dialogue.title else name
         picked = picks(workspace.analysis, workspace.selection)
         words = [period(workspace.dialogue, workspace.selection), *(f"{k}: {v}" for k, v in picked.items())]
+        if words[0] == interval_name(workspace.dialogue, workspace.interval):
+            words[0] = "Boxes count the selected utterances" if picked else "Boxes count utterances"
         words += ["Names are pseudonyms"] * is_disguised(workspace.analysis)
         self._selected = Legend([Key(each) for each in words] * headed, width, longest_px=width)
         self._heading_px = (_TITLE_PX + self._selected.height_px) * headed
         self._parts = [
-            _Part(panel, body, Legend([] if body.message() else keys_of(panel, workspace), width))
+            _Part(panel, body, Legend([] if body.message() else keys_of(panel, workspace, width), width))
             for panel in panels
             if isinstance(body := panel.content, LaneView) and (headed or not body.message())
         ]

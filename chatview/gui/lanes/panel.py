@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 
 from chatview.gui.controls import STRETCH, column, label, named, row, styled
+from chatview.gui.lanes.lane_view import LaneView
 from chatview.gui.lanes.scale import MARGIN_PX
 
 TITLE_BAR_PX = 28
@@ -43,6 +44,8 @@ class Panel(QWidget):
         box = column(title_bar(title, *controls, self.export_button), body, gap=0)
         box.setStretchFactor(body, 1)
         self.setLayout(box)
+        if not isinstance(body, LaneView):
+            self.export_button.hide()
 
     def _offer_exports(self) -> None:
         self._exports.clear()
