@@ -63,4 +63,5 @@ class _Switch:
             self._last[workspace] = disguise
             pseudonymise(workspace, disguise)
 
-        PseudonymsDialog(self._window, workspace, self._last.get(workspace), apply).open()
+        last = workspace.disguise if isinstance(workspace.disguise, Disguise) else self._last.get(workspace)
+        PseudonymsDialog(self._window, workspace, last, apply).open()

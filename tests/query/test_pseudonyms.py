@@ -41,6 +41,8 @@ def said(make_dialogue, text, **words):
     [
         ("ANA, ana's and Silva, Ana", "Person 1, Person 1's and Person 1"),
         ("@ana_silva asilva Anaaa thanksAna", "@Person 1 Person 1 Person 1 thanksPerson 1"),
+        ("<zq at lists.example.es>, look at example.com", "<Email 1>, look at example.com"),
+        ("@zq9 @all twitter.com/zq9 /home/pat/x", "@Account 1 @all twitter.com/Account 1 /home/Account 2/x"),
         ("a banana analysis", "a banana analysis"),
         ("jose MULLER, Mueller or Jose\u0301", "Person 2, Person 2 or Person 2"),
         ("http://x.org/teamsilva/Jos%C3%A9?a=1", "http://x.org/Person 1/Person 2?a=1"),
@@ -144,3 +146,9 @@ def test_awkward_dialogues_keep_their_numbers(awkward_dialogue):
     shown = pseudonymised(nobody_else(awkward_dialogue)).dialogue
     assert shown.speaker.tolist() == awkward_dialogue.speaker.tolist()
     assert shown.speakers == tuple(f"Person {n + 1}" for n in range(len(awkward_dialogue.speakers)))
+
+
+def test_a_nick_that_is_a_common_noun_is_replaced_only_where_it_names(make_dialogue):
+    rows = [(0, "router", "ok"), *[(1, "Ben", "restart the router now")] * 3, (2, "Ben", "router: thanks")]
+    text = pseudonymised(nobody_else(make_dialogue(rows))).dialogue.text
+    assert text.to_list()[-2:] == ["restart the router now", "Person 1: thanks"]

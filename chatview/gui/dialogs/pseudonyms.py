@@ -57,6 +57,8 @@ class PseudonymsDialog(Dialog):
             self.state,
             buttons={"Cancel": self.reject, _GO: self._go},
         )
+        # The default button turns bold after it has been measured.
+        self.buttons[_GO].setMinimumWidth(self.buttons[_GO].sizeHint().width() + 16)
         self.resize(960, 600)
         self._prepare()
 

@@ -16,14 +16,14 @@ from chatview.query.pseudonyms import surroundings
 from chatview.query.pseudonyms.finding import Care, Finder
 from chatview.query.pseudonyms.rewriting import Rewritten, rewrite_prose, rewrite_values, rewritten
 from chatview.query.pseudonyms.roster import Person, named_people, speaker_stand_ins
-from chatview.query.pseudonyms.words import PIECE, common_nouns, lower_case_words, pieces
+from chatview.query.pseudonyms.words import PIECE, pieces, usage_of
 
 TITLE = "Pseudonymised dialogue"
 LIMITS = (
     "It cannot catch nicknames, misspellings, names that the analysis missed (above all outside English), "
     "postal addresses, or what places, dates and events give away. Read before you share."
 )
-_STAND_IN = re.compile(r"(?i)\b(?:person|other|namesake|hidden|email|phone|host) \d")
+_STAND_IN = re.compile(r"(?i)\b(?:person|other|namesake|hidden|email|phone|host|account) \d")
 _OWN_COLUMNS = ("sentiment", "language", "script")
 """Their values come from fixed lists, and queries depend on them."""
 
@@ -54,8 +54,10 @@ class Disguise:
         """Whether a search for a real name still finds it. On a screen, that would tell who is who."""
         self.people: tuple[Person, ...] = ()
         self._found = named_people(source)
+        self._usage = usage_of(source.dialogue)
         self._added: dict[tuple[str, ...], None] = {}
         self._shown: tuple[Dialogue, Dialogue] | None = None
+        self._entities: dict[tuple[str, Care], str] = {}
         self._finder: Finder
         self._prose: Rewritten
         self._unread: dict[str, pl.Series]
@@ -73,7 +75,7 @@ class Disguise:
             self._shown[1],
             {name: self._layer(layer, speakers) for name, layer in edited.layers.items()},
             {name: self._setting(value) for name, value in edited.settings.items()},
-            notes=tuple(n._replace(tag=tags[n.tag], text=self.text(n.text)) for n in edited.notes),
+            notes=tuple(n._replace(tag=tags[n.tag], text=self._note(n.text)) for n in edited.notes),
             hidden_speakers=edited.hidden_speakers,
             original=edited,
             searches_real_text=self.searches_real_text,
@@ -81,8 +83,11 @@ class Disguise:
         )
 
     def text(self, text: str) -> str:
-        """Disguise words of the user's own, such as a note or the name of a saved selection."""
+        """Disguise words of the user's own, such as a tag or the name of a saved selection."""
         return rewritten(self._finder, text, Care.PROSE)
+
+    def _note(self, text: str) -> str:
+        return rewritten(self._finder, text, Care.UNREAD)
 
     def hide_search(self, search: str) -> str:
         """Return a search that is safe to show and, from the next call, finds what this one found."""
@@ -99,7 +104,7 @@ class Disguise:
 
     def key(self) -> pl.DataFrame:
         """Return who has become whom. It undoes the disguise, so it is not for sharing."""
-        rows = [(" · ".join(person.names[:4]), person.stand_in) for person in self.people]
+        rows = [(_spellings(person), person.stand_in) for person in self.people]
         rows += [(key, stand_in) for (_, key), stand_in in self._finder.numbered.items()]
         return pl.DataFrame(rows, {"name": pl.String, "stand_in": pl.String}, orient="row")
 
@@ -146,7 +151,7 @@ class Disguise:
     def _learn(self, people: tuple[Person, ...]) -> None:
         dialogue, layer = self.source.dialogue, self.source.mentions
         assert layer
-        finder = Finder(people, self.spare, common_nouns(dialogue), lower_case_words(dialogue))
+        finder = Finder(people, self.spare, self._usage)
         is_person = (layer.entities["type"] == "PERSON").gather(layer.mentions["entity"])
         known: dict[int, set[int]] = defaultdict(set)
         for row, start in layer.mentions.filter(is_person).select("utterance", "start_char").iter_rows():
@@ -155,6 +160,7 @@ class Disguise:
         unread = (dialogue.utterances[name] for name in ("subject", "quoted") if name in dialogue.utterances)
         self._unread = {values.name: rewrite_values(finder, values, Care.UNREAD) for values in unread}
         self._finder, self.people, self._shown = finder, people, None
+        self._entities = {}
 
     def _dialogue(self, dialogue: Dialogue, speakers: tuple[str, ...]) -> Dialogue:
         files = surroundings.file_stand_ins(dialogue)
@@ -196,7 +202,9 @@ class Disguise:
     def _entity(self, name: str, kind: str) -> str:
         # A name such as May must not be given away by turning the month into its stand-in.
         care = Care.PROSE if kind in ("DATE", "TIME", "MONEY") and len(pieces(name)) > 1 else Care.LABEL
-        return rewritten(self._finder, name, care)
+        if (name, care) not in self._entities:
+            self._entities[name, care] = rewritten(self._finder, name, care)
+        return self._entities[name, care]
 
     def _frame(self, frame: pl.DataFrame, care: Care, kept: tuple[str, ...]) -> pl.DataFrame:
         return frame.with_columns(rewrite_values(self._finder, c, care) for c in frame if c.name not in kept)
@@ -205,6 +213,12 @@ class Disguise:
         if value is None or isinstance(value, int | float) or re.fullmatch(r"[\d.]{0,6}", str(value)):
             return value
         return surroundings.WITHHELD if re.search(r"[./\\]", str(value)) else self.text(str(value))
+
+
+def _spellings(person: Person) -> str:
+    """Return a name with those of its other spellings that are not just part of it."""
+    first, *others = person.names
+    return " · ".join([first, *(name for name in others if not set(pieces(name)) <= set(pieces(first)))][:4])
 
 
 def _distinct(names: Iterable[str]) -> list[str]:

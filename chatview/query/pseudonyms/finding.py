@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from urllib.parse import unquote
 
-from chatview.query.pseudonyms.contacts import contacts_in
+from chatview.query.pseudonyms.contacts import accounts_in, contacts_in
 from chatview.query.pseudonyms.roster import Form, Person, owners
-from chatview.query.pseudonyms.words import PIECE, fold, listed_words, pieces
+from chatview.query.pseudonyms.words import PIECE, Usage, fold, listed_words, pieces
 
 Span = tuple[int, int, str]
 _HUMPS = re.compile(r"[A-Z]?[^A-Z]+|[A-Z]+(?![^A-Z])")
 _HANDLE = re.compile(r"(?i)(?:https?://|www\.|[@#~]|/home/|users[/\\])[^\s<>\"]+")
 _ESCAPED = re.compile(r"[^\W_]*(?:%[0-9A-Fa-f]{2}[^\W_]*)+")
+_DRAWN_OUT = re.compile(r"(.)\1{2,}")
 _CLITICS = "وبلفكולשבהמכ"
 _LEADS_TO_NAME = re.compile(
     r"(?i)(?:\b(?:hi|hey|hello|dear|thanks|thank you|thx|cheers|bye|sorry|ask|asked|tell|told|ping|cc|with"
@@ -24,6 +25,7 @@ _FOLLOWS_WORD = re.compile(
     r"(?i) (?:i|you|we|he|she|they|it|the|an?|this|that|there|be|do|my|your)\b(?!['’])"
 )
 _SENTENCE_START = re.compile(r"(?:^|[.!?\n])\W*$")
+_EVERYONE = frozenset({"all", "everyone", "here", "channel", "team", "user", "root"})
 _MONTHS = frozenset({"april", "may", "june", "august"})
 _LEADS_TO_DATE = re.compile(r"(?i)(?:\d(?:st|nd|rd|th)?(?: of)?|\b(?:in|since|until|last|next|early|late)) $")
 
@@ -38,21 +40,15 @@ class Care(Enum):
 
 
 class Finder:
-    def __init__(
-        self,
-        people: tuple[Person, ...],
-        spared: tuple[str, ...],
-        nouns: frozenset[str],
-        familiar: frozenset[str],
-    ) -> None:
-        """`nouns` are ordinary words even if somebody is so named; `familiar` ones only if nobody is."""
+    def __init__(self, people: tuple[Person, ...], spared: tuple[str, ...], usage: Usage) -> None:
         self._spared = {piece for word in spared for piece in pieces(word)}
         self._forms = {form: who for form, who in owners(people).items() if not self._spared >= set(form)}
         insisted = {
             pieces(name)[0] for p in people if p.rank < 0 for name in p.names if len(pieces(name)) == 1
         }
-        self._ordinary = (listed_words() | nouns) - insisted
-        self._familiar = familiar | self._ordinary | self._spared
+        speaking = {piece for p in people if p.rank == 0 for name in p.names for piece in pieces(name)}
+        self._ordinary = (listed_words() | usage.nouns | (usage.everyday - speaking)) - insisted
+        self._familiar = usage.familiar | self._ordinary | self._spared
         self._longest: dict[str, int] = {}
         for form in self._forms:
             self._longest[form[0]] = max(len(form), self._longest.get(form[0], 0))
@@ -85,6 +81,8 @@ class Finder:
 
     def may_name(self, chunk: str) -> bool:
         """Say whether some text between spaces could hold a name or the start of one."""
+        if chunk.isascii() and chunk.isalpha():
+            return chunk.lower() in self._longest or bool(self._variant(chunk))
         return any(fold(word) in self._longest or self._variant(word) for word in PIECE.findall(chunk)) or (
             not chunk.isalpha() and any(self._embedded(chunk))
         )
@@ -96,6 +94,11 @@ class Finder:
         """Return `(start, end, stand-in)`, in order and apart. A name is `known` to begin at some places."""
         found = [(start, end, self.number(kind, key)) for start, end, kind, key in sorted(contacts_in(text))]
         found += [*self._names(text, care, known), *self._embedded(text)]
+        for start, end in accounts_in(text):
+            account = fold(text[start:end])
+            taken = any(low <= start and end <= high for low, high, _ in found)
+            if not (taken or account in self._spared or account in _EVERYONE):
+                found.append((start, end, self.number("Account", account)))
         kept: list[Span] = []
         for start, end, who in sorted(found, key=lambda span: (span[0], -span[1])):
             if kept and start < kept[-1][1]:
@@ -110,6 +113,8 @@ class Finder:
         free = 0
         for at, word in enumerate(words):
             if at < free:
+                continue
+            if care is Care.PROSE and folded[at] not in self._longest and self._variants.get(word[0]) == ():
                 continue
             start = word.start()
             for size in range(min(self._longest.get(folded[at], 0), len(words) - at), 0, -1):
@@ -160,7 +165,7 @@ class Finder:
         if len(plain) < 4 or plain in self._ordinary or plain in self._spared:
             return
         guesses = [
-            re.sub(r"(.)\1{2,}", r"\1", plain),
+            _DRAWN_OUT.sub(r"\1", plain),
             plain.rstrip(plain[-1]) + plain[-1],
             plain.removesuffix("s"),
         ]

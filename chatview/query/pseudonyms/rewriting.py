@@ -16,7 +16,8 @@ _ROW = 1 << 32
 
 
 def spliced(text: str, spans: list[Span]) -> str:
-    parts, place = [], 0
+    parts: list[str] = []
+    place = 0
     for start, end, stand_in in spans:
         parts += (text[place:start], stand_in)
         place = end

@@ -21,7 +21,8 @@ _PLACEHOLDER = re.compile(
 )
 _NOT_A_PART = frozenset(
     """dr mr mrs ms miss mx prof professor sir rev cllr councillor jr sr phd de del della der den di da do
-    dos du la le el al van von bin ibn the of and via at com org net www he him she her they them""".split()
+    dos du la le el al van von bin ibn the of and via at
+    com org net www co inc corp ltd he him she her they them""".split()
 )
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})

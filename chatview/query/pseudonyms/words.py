@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import polars as pl
@@ -44,28 +45,35 @@ def listed_words() -> frozenset[str]:
     return frozenset(shipped_list("common_words")) | word_list("empty_words") | word_list("vague_words")
 
 
-def _sample(dialogue: Dialogue) -> pl.Series:
-    return dialogue.text.head(_SAMPLE_ROWS)
+@dataclass(frozen=True)
+class Usage:
+    """What a dialogue's own habits tell of its words, which are folded."""
+
+    nouns: frozenset[str]
+    """Often after an English article and in lower case, as a name is not."""
+    familiar: frozenset[str]
+    """In lower case in over a quarter of their uses."""
+    everyday: frozenset[str]
+    """Frequent and nearly always in lower case, among writers who do use capitals."""
 
 
-def lower_case_words(dialogue: Dialogue) -> frozenset[str]:
-    """Return the words that stand alone in lower case in over a quarter of their uses."""
-    chunks = _sample(dialogue).str.split(" ").explode().drop_nulls().alias("chunk").value_counts()
+def usage_of(dialogue: Dialogue) -> Usage:
+    text = dialogue.text.head(_SAMPLE_ROWS)
+    chunks = text.str.split(" ").explode().drop_nulls().alias("chunk").value_counts()
     word = pl.col("chunk").str.extract(r"""^[("]?(\p{L}+)[)".,;:!?]*$""")
-    lower = word == word.str.to_lowercase()
-    votes = chunks.select(
-        word=word.str.to_lowercase(),
-        vote=pl.col("count").cast(pl.Int64) * pl.when(lower).then(3).otherwise(-1),
+    count, lower = pl.col("count").cast(pl.Int64), pl.col("lower")
+    uses = (
+        chunks.select(count, word=word.str.to_lowercase(), lower=count * (word == word.str.to_lowercase()))
+        .drop_nulls()
+        .group_by("word")
+        .sum()
     )
-    kept = votes.drop_nulls().group_by("word").agg(pl.sum("vote")).filter(pl.col("vote") > 0)
-    return frozenset(map(fold, kept["word"]))
-
-
-def common_nouns(dialogue: Dialogue) -> frozenset[str]:
-    """Return the words that often follow an English article in lower case, as a name does not."""
-    text = _sample(dialogue)
     led = text.str.extract_all(r" (?:the|an?|my|your) [a-z]{2,}(?:[ .,?!]|$)").explode().drop_nulls()
-    nouns = led.str.extract(r"([a-z]+)[^a-z]?$").alias("word").value_counts(name="led")
-    uses = text.str.split(" ").explode().alias("word").value_counts()
-    both = nouns.join(uses, on="word").filter(pl.col("led") >= 3, pl.col("led") * 20 >= pl.col("count"))
-    return frozenset(both["word"])
+    nouns = led.str.extract(r"([a-z]+)[^a-z]?$").alias("word").value_counts(name="led").join(uses, on="word")
+    careful = uses.filter(pl.col("word") == "i", lower * 20 < count).height > 0
+    chosen = (
+        nouns.filter(pl.col("led") >= 3, pl.col("led") * 20 >= count),
+        uses.filter(lower * 4 > count),
+        uses.filter(lower >= 10, lower * 10 >= count * 7, pl.lit(careful)),
+    )
+    return Usage(*(frozenset(map(fold, words["word"])) for words in chosen))
