@@ -37,6 +37,8 @@ class _Switch:
         """Bring the tick, the sign and the titles into line, however the disguise came or went."""
         on = workspace.disguise is not None
         self._action.setChecked(on)
+        if isinstance(workspace.disguise, Disguise):
+            workspace.disguise.searches_real_text = False
         if on == self._sign.isHidden():
             self._sign.setVisible(on)
             title = workspace.dialogue.title

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from chatview.engine.registry import Plan
 from chatview.gui.dialogs.pseudonyms import PseudonymsDialog
+from chatview.state.disguising import pseudonymise
 
 ROWS = [(0, "Zorana", "I met Margaret Thornton at Acme."), (9, "Quillon", "Thanks, Zorana")]
 
@@ -31,3 +32,10 @@ def test_preview_sign_and_way_back(qtbot, open_window):
     press(qtbot, window, "Show the real names")
     assert window.workspace.dialogue.speakers == ("Zorana", "Quillon")
     assert window.windowTitle().startswith("test")
+
+
+def test_a_search_on_screen_does_not_tell_who_is_who(open_window):
+    workspace = open_window(ROWS, Plan(only=("entities",))).workspace
+    pseudonymise(workspace)
+    assert workspace.analysis.hits("Zorana").tolist() == [False, False]
+    assert workspace.analysis.hits('"Person 1"').tolist() == [False, True]

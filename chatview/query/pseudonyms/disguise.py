@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import polars as pl
@@ -31,14 +31,14 @@ _OWN_COLUMNS = ("sentiment", "language", "script")
 @dataclass(frozen=True, eq=False, repr=False)
 class Disguised(Analysis):
     original: Analysis | None = field(default=None, kw_only=True)
-    hidden_searches: Mapping[str, str] = field(default_factory=dict, kw_only=True)
-    searches_real_text: bool = field(default=False, kw_only=True)
+    disguise: "Disguise | None" = field(default=None, kw_only=True)
 
     def hits(self, search: str) -> Bools:
-        if self.original and search in self.hidden_searches:
-            return self.original.hits(self.hidden_searches[search])
-        if self.original and self.searches_real_text and not _STAND_IN.search(search):
-            return self.original.hits(search)
+        if self.original and self.disguise:
+            if search in self.disguise.hidden_searches:
+                return self.original.hits(self.disguise.hidden_searches[search])
+            if self.disguise.searches_real_text and not _STAND_IN.search(search):
+                return self.original.hits(search)
         return super().hits(search)
 
 
@@ -78,8 +78,7 @@ class Disguise:
             notes=tuple(n._replace(tag=tags[n.tag], text=self._note(n.text)) for n in edited.notes),
             hidden_speakers=edited.hidden_speakers,
             original=edited,
-            searches_real_text=self.searches_real_text,
-            hidden_searches=self.hidden_searches,
+            disguise=self,
         )
 
     def text(self, text: str) -> str:
@@ -90,7 +89,7 @@ class Disguise:
         return rewritten(self._finder, text, Care.UNREAD)
 
     def hide_search(self, search: str) -> str:
-        """Return a search that is safe to show and, from the next call, finds what this one found."""
+        """Return a search that is safe to show and finds what this one found."""
         if not search.strip() or search in self.hidden_searches:
             return search
         telling = rewritten(self._finder, search, Care.LABEL) != search or any(
