@@ -1,12 +1,12 @@
 """Saving projects, asking before work is lost, and getting it back after a crash."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QFileDialog
@@ -18,6 +18,7 @@ from chatview.gui.autosaving import Autosaver, Claim
 from chatview.gui.controls import label
 from chatview.gui.dialogs.base import Dialog, ask, show_error
 from chatview.gui.viewer import VIEWS
+from chatview.gui.waiting import when_done
 from chatview.model.edits import Edits
 from chatview.query.phrases import counted
 from chatview.state.background import in_background
@@ -29,24 +30,9 @@ if TYPE_CHECKING:
     from chatview.gui.menus import Menus
     from chatview.gui.window import Window
 
-T = TypeVar("T")
 Then = Callable[[], object]
-_POLL_MS = 15
 _AUTOSAVE_MS = 400
 _FAILED = "The project was not saved"
-
-
-def when_done(owner: QObject, future: Future[T], then: Callable[[Future[T]], None]) -> None:
-    """Call `then` once the work has ended, unless the owner has been deleted by then."""
-
-    # No QTimer object: one that its own slot refers to can be destroyed twice.
-    def poll() -> None:
-        if future.done():
-            then(future)
-        else:
-            QTimer.singleShot(_POLL_MS, owner, poll)
-
-    QTimer.singleShot(_POLL_MS, owner, poll)
 
 
 def install(window: "Window", menus: "Menus") -> None:
@@ -192,7 +178,7 @@ class Keeper(QObject):
                 "Save your work?", text, {"Discard": then, "Cancel": None, "Save": partial(self.save, then)}
             )
 
-    def _ask(self, title: str, text: str, answers: dict[str, Then | None]) -> Dialog:
+    def _ask(self, title: str, text: str, answers: Mapping[str, Then | None]) -> Dialog:
         dialog = Dialog(self._window, title)
 
         def answer(action: Then | None) -> None:

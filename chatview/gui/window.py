@@ -20,10 +20,11 @@ from chatview.gui.dialogs.read_failure import explain_failure
 from chatview.gui.dialogs.report import show_report
 from chatview.gui.dialogs.zone import ZoneDialog
 from chatview.gui.graph import GraphView
-from chatview.gui.keeping import Keeper, when_done
+from chatview.gui.keeping import Keeper
 from chatview.gui.menus import Menus
 from chatview.gui.status import StatusBar
 from chatview.gui.viewer import VIEWS, Viewer
+from chatview.gui.waiting import when_done
 from chatview.gui.welcome import Reading, Welcome, app_icon
 from chatview.model.dialogue import Dialogue
 from chatview.query.pseudonyms import Disguise

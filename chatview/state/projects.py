@@ -118,6 +118,7 @@ def opened(project: Project, asked: Plan, cache: Cache | None) -> Workspace:
     workspace.analyse(plan)
     if view == View():
         return workspace
+    waiting = workspace.working
 
     def show_view() -> None:
         _show_topics(workspace, view)
@@ -133,7 +134,6 @@ def opened(project: Project, asked: Plan, cache: Cache | None) -> Workspace:
                 show_view()
 
     show_view()
-    waiting = workspace.working
     workspace.listen(finish)
     return workspace
 
