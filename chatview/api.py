@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, Unpack
 from weakref import WeakKeyDictionary
 
 from chatview.errors import UsageError
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from chatview.gui.window import Window
     from chatview.model.dialogue import Dialogue
     from chatview.query.analysis import Analysis
+    from chatview.query.corrections.corrector import Corrector
+    from chatview.query.criteria import Criteria
     from chatview.store.project import Project
 
 PathName: TypeAlias = str | PathLike[str]
@@ -66,7 +68,8 @@ def save(subject: Analysis | Dialogue, path: PathName) -> None:
     """Write a `.chatview` project. An analysis from `load` keeps its corrections and notes."""
     from chatview.export.suffix import checked_suffix
     from chatview.model.dialogue import Dialogue
-    from chatview.state.projects import project_of
+    from chatview.query.pseudonyms.disguise import Disguised
+    from chatview.state.projects import disguised_project_of, project_of
     from chatview.state.workspace import Workspace
     from chatview.store.project import SUFFIX, Project, refuse_to_lose_work, write_project
 
@@ -75,8 +78,11 @@ def save(subject: Analysis | Dialogue, path: PathName) -> None:
     checked_suffix(target, [SUFFIX])
     if isinstance(subject, Dialogue):
         project = Project(subject)
+    elif subject in _loaded:
+        project = _loaded[subject]
     else:
-        project = _loaded.get(subject) or project_of(Workspace(subject))
+        as_shown = isinstance(subject, Disguised) or subject.notes or subject.hidden_speakers
+        project = (disguised_project_of if as_shown else project_of)(Workspace(subject))
     refuse_to_lose_work(target, project.edits)
     write_project(target, project)
 
@@ -99,6 +105,32 @@ def analyse(
     plan = Plan(None if only is None else listed_names(only), listed_names(without), dict(settings or {}))
     run = Run(dialogue, plan.analysers(), Cache.default() if cache else None)
     return Analysis(dialogue, finished_layers(run), plan.settings)
+
+
+def correct(analysis: Analysis) -> Corrector:
+    """Begin a chain of corrections, such as `.rename("speakers", "Bob", "Robert").analysis`."""
+    from chatview.query.corrections.corrector import Corrector
+
+    return Corrector(analysis)
+
+
+def pseudonymise(analysis: Analysis, *, also: Iterable[str] = (), spare: Iterable[str] = ()) -> Analysis:
+    """Return an analysis with stand-ins. `also` are further words to replace, and `spare` words to keep."""
+    from chatview.state.disguising import pseudonymised
+
+    return pseudonymised(analysis, also=also, spare=spare)
+
+
+def report(
+    analysis: Analysis, path: PathName, *, pseudonymise: bool = False, **criteria: Unpack[Criteria]
+) -> None:
+    """Write one self-contained HTML page about the utterances that meet the criteria. Needs no display."""
+    from chatview.gui.loader import require_qt
+
+    require_qt()
+    from chatview.gui import render
+
+    render.report(analysis, path, pseudonymise=pseudonymise, **criteria)
 
 
 def show(subject: Analysis | Dialogue, *, block: bool = True) -> Window:

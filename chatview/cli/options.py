@@ -60,7 +60,10 @@ class Picks:
         None
     )
     tag: Annotated[list[str] | None, _selecting("--tag", "NAME", "A tag given in a project.")] = None
-    search: Annotated[str | None, _selecting("--search", "TEXT", "Utterances that hold this text.")] = None
+    search: Annotated[
+        str | None,
+        _selecting("--search", "TEXT", 'Words, "phrases", /expressions/, from:name, OR, -without.'),
+    ] = None
 
     @property
     def needs(self) -> tuple[str, ...]:
@@ -120,7 +123,7 @@ class Loading:
         return Request(tuple(inputs), self.format, self.read_settings)
 
     def read(self, inputs: list[Path]) -> Project:
-        project = read_request(self.request(inputs))
+        project = read_request(self.request(inputs), cache=self.cache)
         if not self.pseudonymise:
             tell_report(project.dialogue)
         return project

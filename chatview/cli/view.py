@@ -25,7 +25,7 @@ def open_window(
             )
     request = loading.request(inputs or [])
     # Reading goes on while Qt loads.
-    reading = start_reading(request) if inputs else None
+    reading = start_reading(request, cache=loading.cache) if inputs else None
     require_qt()
     from chatview.gui.application import run_window
 

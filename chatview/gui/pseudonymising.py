@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from chatview.gui.controls import ElidedLabel, button, tip
+from chatview.gui.controls import button, tip
 from chatview.gui.dialogs.base import ask
 from chatview.gui.dialogs.pseudonyms import PseudonymsDialog
 from chatview.query.pseudonyms import LIMITS, Disguise
@@ -34,18 +34,12 @@ class _Switch:
         self._sign.hide()
 
     def _follow(self, workspace: Workspace) -> bool:
-        """Bring the tick, the sign and the titles into line, however the disguise came or went."""
+        """Bring the tick and the sign into line, however the disguise came or went."""
         on = workspace.disguise is not None
         self._action.setChecked(on)
         if isinstance(workspace.disguise, Disguise):
             workspace.disguise.searches_real_text = False
-        if on == self._sign.isHidden():
-            self._sign.setVisible(on)
-            title = workspace.dialogue.title
-            self._window.setWindowTitle(f"{title.replace('[*]', '[*][*]')} – chatview")
-            for each in self._window.viewer.toolbar.findChildren(ElidedLabel):
-                if each.property("role") == "title":
-                    each.setText(title)
+        self._sign.setVisible(on)
         return True
 
     def _toggle(self, workspace: Workspace) -> None:

@@ -18,7 +18,6 @@ from chatview.gui.application import application
 from chatview.gui.capture import save_picture
 from chatview.gui.figures.reporting import begin_report
 from chatview.gui.figures.sheet import Sheet
-from chatview.gui.moments import MomentsView
 from chatview.gui.timeline import Timeline
 from chatview.gui.window import Window
 from chatview.query.analysis import Analysis
@@ -75,8 +74,7 @@ def render(
     figure = window if view == "window" else window.viewer.figure
     figure.setFixedSize(QSize(*size))
     app.processEvents()
-    if isinstance(figure, MomentsView):
-        figure.settle()
+    window.viewer.strip.finder.settle()
     save_picture(window if view == "window" else window.viewer.figure, path)
     window.close()
     window.deleteLater()

@@ -1,11 +1,8 @@
 """Search commands."""
 
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from chatview.gui.transcript.commands import Command
-from chatview.state.searching import show_surroundings
 from chatview.state.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -20,15 +17,7 @@ def install(window: "Window", menus: "Menus") -> None:
     add("Pre&vious hit", lambda _: window.viewer.toolbar.search.step(-1), "Shift+F3", when=_is_searching)
     add("&Pin the search", lambda _: window.viewer.toolbar.search.pin(), "Ctrl+P")
     add("Pin a word lis&t…", lambda _: window.viewer.toolbar.search.pin_word_list())
-    menus.utterance_commands[:] = [
-        replace(command, run=partial(_keeping_search, command)) if command.key == "S" else command
-        for command in menus.utterance_commands
-    ]
 
 
 def _is_searching(workspace: Workspace) -> bool:
     return bool(workspace.selection.search)
-
-
-def _keeping_search(dropping_picks: Command, workspace: Workspace, row: int) -> None:
-    (show_surroundings if _is_searching(workspace) else dropping_picks.run)(workspace, row)

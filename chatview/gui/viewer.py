@@ -71,4 +71,6 @@ class Viewer(QWidget):
         if self._stack.currentWidget() is self.graph:
             self.graph.settle()
             return self.graph.figure
+        if isinstance(view := self._stack.currentWidget(), MomentsView):
+            view.settle()
         return self._stack.currentWidget()

@@ -22,6 +22,7 @@ from chatview.gui.dialogs.zone import ZoneDialog
 from chatview.gui.graph import GraphView
 from chatview.gui.keeping import Keeper
 from chatview.gui.menus import Menus
+from chatview.gui.moments.finder import MomentFinder
 from chatview.gui.status import StatusBar
 from chatview.gui.viewer import VIEWS, Viewer
 from chatview.gui.waiting import when_done
@@ -147,7 +148,7 @@ class Window(QMainWindow):
             self.keeper.updated = bool(files) and len(request.paths) > 1
             self.keeper.notice_change()
 
-        self._read(request, begun or start_reading(request), show, self._open)
+        self._read(request, begun or start_reading(request, cache=self._cache), show, self._open)
 
     def update_from(self, request: Request) -> None:
         """Merge a newer export into the open dialogue, which keeps its work and its file."""
@@ -158,7 +159,9 @@ class Window(QMainWindow):
                 self.show_project(project, partial(_disguise_like, worn) if worn else None)
             self.request = replace(before, paths=before.paths + request.paths)
 
-        self._read(request, start_reading(request, self.keeper.snapshot()), show, self.update_from)
+        self._read(
+            request, start_reading(request, self.keeper.snapshot(), self._cache), show, self.update_from
+        )
 
     def recover(self, claim: Claim) -> None:
         def show(project: Project) -> None:
@@ -238,6 +241,8 @@ class Window(QMainWindow):
         self.workspace = workspace
         self._viewer = Viewer(workspace, self.choose_files, self.menus.exports, self.menus.utterance_commands)
         self._viewer.setParent(self)
+        # With no parent, its last timer would destroy it while that timer is itself being destroyed.
+        MomentFinder.of(workspace).setParent(self._viewer)
         workspace.listen(self._on_change)
         self.keeper.begin(workspace.edits)
         self._veil = disguise

@@ -1,7 +1,7 @@
 """The object that the window, the commands and Python all put their questions to."""
 
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Unpack
@@ -13,6 +13,8 @@ from chatview.model.selection import Selection
 from chatview.query.criteria import Criteria, parse_selection
 from chatview.query.layered import Layered
 from chatview.query.scope import Scope
+from chatview.query.search import check_search
+from chatview.query.search_syntax import any_of
 
 _SCOPES_KEPT = 5
 """Enough for one frame: all picks, and all but each panel's own."""
@@ -64,6 +66,23 @@ class Analysis(Layered):
         from chatview.query.comparison.table import compare
 
         return compare(self, self.select(**a), None if b is None else self.select(**b)).table
+
+    def count_hits(
+        self,
+        searches: Mapping[str, str | Sequence[str]],
+        *,
+        over_time: bool = False,
+        **criteria: Unpack[Criteria],
+    ) -> pl.DataFrame:
+        """Return how many of the selected utterances each named search or word list finds."""
+        from chatview.query.pinned import hit_rows
+        from chatview.query.series import hit_series
+
+        texts = [each if isinstance(each, str) else any_of(each) or '""' for each in searches.values()]
+        for text in texts:
+            check_search(self.dialogue, text)
+        hits = [hit_rows(self.dialogue, text) for text in texts]
+        return hit_series(self, self.select(**criteria), list(searches), hits, binned=over_time)
 
     def graph(
         self, kind: str = "participants", *, stated_only: bool = False, **criteria: Unpack[Criteria]

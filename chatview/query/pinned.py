@@ -1,23 +1,18 @@
 """Searches and word lists with a lane of their own. They count utterances, however often one has a word."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Unpack
 
 import numpy as np
-import polars as pl
 
 from chatview.errors import ReadError
 from chatview.model.arrays import Floats, Ints
-from chatview.model.axis import AxisKind
 from chatview.model.dialogue import Dialogue
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
-from chatview.query.criteria import Criteria
-from chatview.query.lanes import bin_edges
-from chatview.query.search import check_search, search_hits
+from chatview.query.search import search_hits
 from chatview.query.search_syntax import any_of
 
 _LARGEST_LIST_BYTES = 1_000_000
@@ -89,48 +84,3 @@ class PinnedLanes:
         first, middle, last = np.searchsorted(self.hits[lane], np.searchsorted(self._position, places))
         near = self.hits[lane][max(first, middle - 1) : min(last, middle + 1)]
         return int(near[np.argmin(np.abs(self._position[near] - position))]) if len(near) else None
-
-
-def pinned_table(
-    analysis: Analysis,
-    searches: Mapping[str, str | Sequence[str]],
-    bins: int = 1,
-    **criteria: Unpack[Criteria],
-) -> pl.DataFrame:
-    """Return a row for each named search or word list in each of some equal bins of the selection.
-
-    `first` is the id of the bin's first hit, and `rate` is `hits` over `utterances`.
-    """
-    dialogue, selection = analysis.dialogue, analysis.select(**criteria)
-    texts = [search if isinstance(search, str) else any_of(search) or '""' for search in searches.values()]
-    for text in texts:
-        check_search(dialogue, text)
-    edges = bin_edges(selection.interval or dialogue.extent, bins)
-    lanes = PinnedLanes(analysis, selection, [hit_rows(dialogue, text) for text in texts])
-    return _table(dialogue, list(searches), lanes, edges)
-
-
-def _table(dialogue: Dialogue, names: Sequence[str], lanes: PinnedLanes, edges: Ints) -> pl.DataFrame:
-    found, count = lanes.bins(edges), len(edges) - 1
-    cuts = np.searchsorted(dialogue.position, edges[:-1])
-    firsts = [np.append(rows, -1)[np.searchsorted(rows, cuts)] for rows in lanes.hits]
-    return pl.DataFrame(
-        {
-            "name": pl.Series([name for name in names for _ in range(count)], dtype=pl.String),
-            "bin": np.tile(np.arange(count), len(names)),
-            "start": _places(dialogue, np.tile(edges[:-1], len(names))),
-            "end": _places(dialogue, np.tile(edges[1:], len(names))),
-            "hits": found.counts.ravel(),
-            "utterances": np.tile(found.utterances, len(names)),
-            "rate": pl.Series(found.rates.ravel()).fill_nan(None),
-            "first": np.array(firsts, np.int64).ravel(),
-        }
-    ).with_columns(first=pl.when(pl.col("hits") > 0).then("first"))
-
-
-def _places(dialogue: Dialogue, positions: Ints) -> pl.Series:
-    """Return positions as times on a clock, seconds along the recordings, or utterance numbers."""
-    axis = dialogue.axis
-    if axis.kind is AxisKind.CLOCK:
-        return pl.Series([axis.to_datetime(position) for position in positions.tolist()])
-    return pl.Series(positions / 1000 if axis.kind is AxisKind.ELAPSED else positions)

@@ -49,17 +49,17 @@ def restored(as_read: Dialogue, analysis: Analysis, saved: StoredSelection) -> S
 def renamed(analysis: Analysis, saved: StoredSelection, corrections: Sequence[Correction]) -> StoredSelection:
     """Return a selection with today's names for the speakers and entities renamed or merged since."""
 
-    def follow(names: tuple[str, ...], kind: PickKind, action: Action) -> tuple[str, ...]:
+    def follow(names: tuple[str, ...], kind: PickKind, *actions: Action) -> tuple[str, ...]:
         known = set(analysis.names(kind))
         for step in corrections:
-            if step.action is action and step.subject not in known:
+            if step.action in actions and step.subject not in known:
                 names = tuple(step.value if name == step.subject else name for name in names)
         return names
 
     return replace(
         saved,
         speakers=follow(saved.speakers, "speakers", Action.RENAME_SPEAKER),
-        entities=follow(saved.entities, "entities", Action.RENAME_ENTITY),
+        entities=follow(saved.entities, "entities", Action.RENAME_ENTITY, Action.RENAME_SPEAKER),
     )
 
 

@@ -14,7 +14,9 @@ from chatview.query.graphs.network import speaker_figures
 from chatview.query.graphs.participants import participant_graph
 from chatview.query.links import speaker_links
 from chatview.query.listing import as_times, listing, named
+from chatview.query.moments import moments
 from chatview.query.notes import note_columns, rows_under, touching
+from chatview.query.rhythm import rhythm
 from chatview.query.scope import Tally
 from chatview.query.threads import unanswered
 from chatview.text.tokens import Kind, tokens_of, word_counts
@@ -210,6 +212,8 @@ TABLES = {
     "links": Table(_links, ("replies", "sentiment"), "replies"),
     "unanswered": Table(_unanswered, ("participation", "replies"), "replies"),
     "notes": Table(_notes, ()),
+    "moments": Table(moments, ("sentiment", "entities", "language")),
+    "rhythm": Table(rhythm, ()),
     "conversations": Table(_conversations, ()),
 }
 

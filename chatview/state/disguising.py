@@ -37,15 +37,13 @@ def pseudonymise(workspace: Workspace, disguise: Disguise | None = None) -> None
         disguise = Disguise(with_people(workspace.source, workspace.cache))
         disguise.searches_real_text = True
     disguise(workspace.edited)
-    search = disguise.hide_search(_real_search(workspace))
-    workspace.set_disguise(disguise)
-    workspace.select(replace(workspace.selection, search=search))
+    real = _real_searches(workspace)
+    workspace.set_disguise(disguise, lambda search: disguise.hide_search(real.get(search, search)))
 
 
 def show_real_names(workspace: Workspace) -> None:
-    search = _real_search(workspace)
-    workspace.set_disguise(None)
-    workspace.select(replace(workspace.selection, search=search))
+    real = _real_searches(workspace)
+    workspace.set_disguise(None, lambda search: real.get(search, search))
 
 
 def shown_text(workspace: Workspace, text: str) -> str:
@@ -53,6 +51,5 @@ def shown_text(workspace: Workspace, text: str) -> str:
     return workspace.disguise.text(text) if isinstance(workspace.disguise, Disguise) else text
 
 
-def _real_search(workspace: Workspace) -> str:
-    search, disguise = workspace.selection.search, workspace.disguise
-    return disguise.hidden_searches.get(search, search) if isinstance(disguise, Disguise) else search
+def _real_searches(workspace: Workspace) -> dict[str, str]:
+    return dict(workspace.disguise.hidden_searches) if isinstance(workspace.disguise, Disguise) else {}

@@ -1,16 +1,22 @@
 """Reads files and projects, in the background if the window has to keep answering."""
 
+import time
 from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field, fields, replace
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 
 from chatview import readers
 from chatview.errors import ReadError
+from chatview.model.dialogue import Dialogue
 from chatview.model.edits import Edits
 from chatview.state.background import in_background
+from chatview.store.cache import Cache, files_key
 from chatview.store.project import SUFFIX, Project, is_project, read_project
+
+SLOW_READ_S = 2.5
+"""A quicker read is not cached. Any later change to a file then alters its time, even on a coarse clock."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class Request:
         return replace(self, settings={**self.settings, **settings}, ask_columns=False)
 
 
-def read_request(request: Request, onto: Project | None = None) -> Project:
+def read_request(request: Request, onto: Project | None = None, cache: Cache | None = None) -> Project:
     """Read everything as one project. Whatever comes with a project, or `onto` one, is merged into it."""
     settings = {**request.settings, "text": ""} if request.ask_columns else request.settings
     others = [path for path in request.paths if not is_project(path)]
@@ -47,7 +53,7 @@ def read_request(request: Request, onto: Project | None = None) -> Project:
             )
     parts = [*([onto] if onto else []), *map(read_project, request.projects)]
     if others or not parts:
-        parts.append(Project(readers.read(others, format=request.format, settings=settings)))
+        parts.append(Project(_read(others, request.format, settings, cache)))
     project = reduce(_joined, parts)
     axis = project.dialogue.axis
     zone = readers.ReadSettings.parse(settings).zone
@@ -56,8 +62,23 @@ def read_request(request: Request, onto: Project | None = None) -> Project:
     return project
 
 
-def start_reading(request: Request, onto: Project | None = None) -> Future[Project]:
-    return in_background(lambda: read_request(request, onto))
+def start_reading(
+    request: Request, onto: Project | None = None, cache: Cache | None = None
+) -> Future[Project]:
+    return in_background(lambda: read_request(request, onto, cache))
+
+
+def _read(
+    paths: list[Path], format: str | None, settings: Mapping[str, str], cache: Cache | None
+) -> Dialogue:
+    key = partial(files_key, paths, format, sorted(settings.items()), list(readers.available_readers()))
+    before, began = key() if cache else "", time.monotonic()
+    if cache and (known := cache.load_dialogue(before)):
+        return known
+    dialogue = readers.read(paths, format=format, settings=settings)
+    if cache and time.monotonic() - began > SLOW_READ_S and key() == before:
+        cache.save_dialogue(before, dialogue)
+    return dialogue
 
 
 def _joined(first: Project, second: Project) -> Project:

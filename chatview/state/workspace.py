@@ -14,9 +14,9 @@ from chatview.model.keys import UtteranceKey, key_of
 from chatview.model.layers import Layer, TopicLayer
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
-from chatview.query.corrections import caught_up, following
+from chatview.query.corrections import following
 from chatview.query.editing import edited
-from chatview.query.stored_selection import restored, stored
+from chatview.query.stored_selection import renamed, restored, stored
 from chatview.query.threads import unanswered
 from chatview.state.history import History
 from chatview.store.cache import Cache
@@ -181,10 +181,18 @@ class Workspace:
         gesture = object()
         if saved.topic_level is not None:
             self.set_topic_level(saved.topic_level, gesture)
-        saved = caught_up(saved, self.edited, self.edits.corrections)
+        saved = renamed(self.edited, saved, self.edits.corrections)
         self.select(restored(self.source.dialogue, self.edited, saved), gesture)
 
-    def set_disguise(self, disguise: Callable[[Analysis], Analysis] | None) -> None:
+    def set_disguise(
+        self, disguise: Callable[[Analysis], Analysis] | None, reword: Callable[[str], str] = str
+    ) -> None:
+        """Every search in the history passes through `reword`, so that undoing brings back no name."""
+        self._history.rewrite(
+            lambda step: replace(
+                step, selection=replace(step.selection, search=reword(step.selection.search))
+            )
+        )
         self.disguise, self.excerpt = disguise, None
         self._announce(Change.SELECTION | Change.PROGRESS | self._rebuild(anyway=True))
 

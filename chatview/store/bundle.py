@@ -8,6 +8,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, get_args
 
+import msgspec
 import polars as pl
 
 from chatview.model.layers import Layer
@@ -27,6 +28,7 @@ DAMAGE = (
     LookupError,
     RuntimeError,
     zipfile.BadZipFile,
+    msgspec.MsgspecError,
     pl.exceptions.PolarsError,
     pl.exceptions.PanicException,
 )

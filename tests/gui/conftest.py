@@ -1,5 +1,3 @@
-import gc
-
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
@@ -57,15 +55,6 @@ class Mouse:
     def click_row(self, view, name):
         """Click the header of a panel's row."""
         self.click(view, 40, view.top_of([row.name for row in view.rows()].index(name)) + 10)
-
-
-@pytest.fixture(autouse=True)
-def collect_on_this_thread():
-    """pytest-qt's waits leave Qt objects in cycles, and PySide crashes if another thread collects them."""
-    gc.disable()
-    yield
-    gc.collect(0)
-    gc.enable()
 
 
 @pytest.fixture

@@ -3,7 +3,8 @@ from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from chatview.engine.registry import Plan
 from chatview.gui.dialogs.pseudonyms import PseudonymsDialog
-from chatview.state.disguising import pseudonymise
+from chatview.model.selection import Selection
+from chatview.state.disguising import pseudonymise, show_real_names
 
 ROWS = [(0, "Zorana", "I met Margaret Thornton at Acme."), (9, "Quillon", "Thanks, Zorana")]
 
@@ -39,3 +40,15 @@ def test_a_search_on_screen_does_not_tell_who_is_who(open_window):
     pseudonymise(workspace)
     assert workspace.analysis.hits("Zorana").tolist() == [False, False]
     assert workspace.analysis.hits('"Person 1"').tolist() == [False, True]
+
+
+def test_undoing_brings_back_no_searched_name(open_window):
+    workspace = open_window(ROWS, Plan(only=("entities",))).workspace
+    workspace.select(Selection(search="Zorana"))
+    workspace.select(Selection())
+    pseudonymise(workspace)
+    workspace.undo()
+    assert "Zorana" not in workspace.selection.search
+    assert workspace.listed_rows.tolist() == [1]
+    show_real_names(workspace)
+    assert workspace.selection.search == "Zorana"

@@ -5,7 +5,7 @@ import pytest
 
 from chatview.errors import ReadError, UsageError
 from chatview.query.analysis import Analysis
-from chatview.query.pinned import pinned_table, read_word_list, word_list_search
+from chatview.query.pinned import read_word_list, word_list_search
 from chatview.query.search import check_search, hit_spans, search_hits
 
 TALK = [
@@ -113,22 +113,15 @@ def test_any_typing_is_refused_or_marked_within_the_text(make_dialogue):
 
 
 def test_every_awkward_dialogue_has_a_table(awkward_dialogue):
-    table = pinned_table(Analysis(awkward_dialogue), {"all": "/^/"}, bins=3)
+    table = Analysis(awkward_dialogue).count_hits({"all": "/^/"}, over_time=True)
     assert table["hits"].sum() == table["utterances"].sum() == len(awkward_dialogue)
 
 
-def test_the_table_counts_hits_in_bins_of_the_selection(make_dialogue):
+def test_hits_are_counted_within_the_selection(make_dialogue):
     analysis = Analysis(make_dialogue(TALK))
-    table = pinned_table(analysis, {"boats": "boat", "list": ["art", "ferry"]}, bins=3, start=0, end=60)
-    assert table.select("name", "start", "hits", "utterances", "rate", "first").rows() == [
-        ("boats", 0, 2, 2, 1, 0),
-        ("boats", 20, 1, 2, 0.5, 2),
-        ("boats", 40, 0, 0, None, None),
-        ("list", 0, 1, 2, 0.5, 1),
-        ("list", 20, 1, 2, 0.5, 3),
-        ("list", 40, 0, 0, None, None),
-    ]
-    assert pinned_table(analysis, {"boats": "boat"}, speaker="Ben")["hits"].to_list() == [1]
+    table = analysis.count_hits({"boats": "boat", "list": ["art", "ferry"]}, start=0, end=60)
+    assert table.rows() == [("boats", 3, 4, 0.75), ("list", 2, 4, 0.5)]
+    assert analysis.count_hits({"boats": "boat"}, speaker="Ben")["hits"].to_list() == [1]
 
 
 def test_word_lists_from_files(tmp_path):

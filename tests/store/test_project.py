@@ -18,6 +18,7 @@ from chatview.cli import main
 from chatview.engine.registry import Plan, available
 from chatview.errors import ReadError, WriteError
 from chatview.model.edits import Action, Edits, PinnedSearch
+from chatview.state.disguising import pseudonymised
 from chatview.state.projects import current_layers, opened
 from chatview.store.project import Project, read_project, write_project
 
@@ -128,6 +129,12 @@ def test_a_pseudonymised_project_holds_no_real_name(tmp_path):
     assert "boiler" in held
     assert [name for name in ("marta", "quill", "osric", "vane", "thorn") if name in held.lower()] == []
     assert [(note.first, note.last) for note in chatview.load(path).notes] == [(1, 2)]
+
+
+def test_a_pseudonymised_analysis_is_saved_with_its_notes(tmp_path):
+    chatview.save(pseudonymised(chatview.load(FIXTURE)), tmp_path / "safe.chatview")
+    (note,) = read_project(tmp_path / "safe.chatview").edits.notes
+    assert note.text.startswith("Ask ") and "Marta" not in repr(note)
 
 
 @given(st.floats(0, 1, exclude_max=True), st.booleans())

@@ -7,6 +7,7 @@ from chatview.model.selection import PICK_KINDS
 from chatview.query.graphs import Graph
 from chatview.query.graphs.appearance import COLOURS, SIZES, Key, Look
 from chatview.query.phrases import counted, interval_name, stopwatch
+from chatview.query.selection_words import is_disguised
 from chatview.version import __version__
 
 CREATOR = f"chatview {__version__}"
@@ -39,7 +40,7 @@ def _selection(graph: Graph) -> str:
         if picked := selection.picked(kind):
             parts.append(f"{kind} {' or '.join(f'“{analysis.names(kind)[n]}”' for n in sorted(picked))}")
     if selection.search.strip():
-        parts.append(f"search “{selection.search}”")
+        parts.append("search withheld" if is_disguised(analysis) else f"search “{selection.search}”")
     return (
         f"{'; '.join(parts) or 'the whole dialogue'} ({counted(len(analysis.rows(selection)), 'utterance')})"
     )

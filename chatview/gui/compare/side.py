@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QStyle, QStyleOptionComboBox, QStylePai
 from chatview.gui.controls import chooser, label, row
 from chatview.model.selection import PickKind, Selection
 from chatview.query.comparison.choices import halves, largest, periods
-from chatview.query.stored_selection import restored
+from chatview.query.stored_selection import renamed, restored
 from chatview.state.workspace import Workspace
 
 CURRENT, REST, HALF, SAVED = "Current selection", "Everything else", "Half", "Saved selection"
@@ -47,7 +47,9 @@ def choices(workspace: Workspace, way: str) -> list[Choice]:
             Choice(
                 saved.name,
                 f"Selection {number}" if workspace.disguise else saved.name,
-                restored(workspace.source.dialogue, edited, saved),
+                restored(
+                    workspace.source.dialogue, edited, renamed(edited, saved, workspace.edits.corrections)
+                ),
             )
             for number, saved in enumerate(workspace.edits.selections, 1)
         ]

@@ -17,6 +17,8 @@ _GESTURES = {
     "Click a lane": "Go to that utterance",
     "Click a count box": "Zoom to it",
     "Click a name": "Pick it, or drop the pick",
+    "Right-click a name": "Rename, merge or hide it; also Shift+F10",
+    "[ ]": "Previous and next moment, in the strip",
     "Scroll over names": "Move through the list",
     "Tab": "Go to the next part",
     "↑ ↓, then Space": "Pick a row from the keyboard",

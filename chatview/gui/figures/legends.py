@@ -62,7 +62,7 @@ def keys_of(panel: Panel, workspace: Workspace, width_px: int) -> list[Key]:
 
 
 def _tallest_mood(workspace: Workspace, width_px: int) -> int:
-    edges = TimeScale.of_lanes(workspace.interval, width_px).edges(sentiment._BIN_PX)
+    edges = TimeScale.of_lanes(workspace.interval, width_px).edges(sentiment.BIN_PX)
     tally = workspace.analysis.scope(Selection()).tally(None, EVERYONE, edges)
     return int(np.nan_to_num([tally.sum("_is_positive"), tally.sum("_is_negative")]).max())
 

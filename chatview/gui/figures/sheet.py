@@ -56,7 +56,7 @@ class Sheet(QWidget):
         self._ruler, workspace = ruler, ruler.workspace
         for panel in panels:
             if isinstance(panel.content, PinnedRows):
-                wait(panel.content._searches())
+                wait(panel.content.searches())
         width = size[0] if size else WIDTH_PX
         most_rows = MOST_ROWS if len(panels) == 1 else _ROWS_AMONG_OTHERS
         name = panels[0].title if len(panels) == 1 else "Timeline"

@@ -19,7 +19,7 @@ class MomentsView(QWidget):
         self._finder = MomentFinder.of(workspace)
         self.list = MomentList(workspace, self._finder)
         self.chart = RhythmChart(workspace) if workspace.dialogue.axis.kind is AxisKind.CLOCK else None
-        advice = "Click a cell to read it" if self.chart else "Not shown: this dialogue has no dates"
+        advice = "Utterances by weekday and hour" if self.chart else "Not shown: this dialogue has no dates"
         box = column(
             title_bar("Moments", ElidedLabel("Best first, whatever the interval", "note")),
             self.list,

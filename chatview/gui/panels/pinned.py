@@ -62,7 +62,7 @@ class PinnedRows(RowsView):
         own = any(pin.search == selection.search for pin in self.pins)
         return replace(selection, search="") if own else selection
 
-    def _searches(self) -> list[Future[Ints]]:
+    def searches(self) -> list[Future[Ints]]:
         """Return each lane's hits, starting the searches that have not run. Only row numbers come out."""
         dialogue = self.workspace.edited.dialogue
         if dialogue is not self._searched:
@@ -75,17 +75,17 @@ class PinnedRows(RowsView):
         return [self._hits[pin.search] for pin in self.pins]
 
     def ready(self) -> bool:
-        return all(search.done() and not search.exception() for search in self._searches())
+        return all(search.done() and not search.exception() for search in self.searches())
 
     def message(self) -> str:
         if self.ready():
             return ""
-        return "A search failed." if all(search.done() for search in self._searches()) else "Searching…"
+        return "A search failed." if all(search.done() for search in self.searches()) else "Searching…"
 
     def _indexed(self) -> PinnedLanes:
         analysis, picks = self.workspace.analysis, self.picks.over(None)
         if self._lanes is None or self._lanes[0] != (analysis, picks, self.pins):
-            hits = [search.result() for search in self._searches()]
+            hits = [search.result() for search in self.searches()]
             self._lanes = (analysis, picks, self.pins), PinnedLanes(analysis, picks, hits)
         return self._lanes[1]
 

@@ -19,7 +19,7 @@ from chatview.state.workspace import Change, Workspace
 _NOT_ANALYSED = (
     "Not analysed: no English words here. For another language, load a lexicon in Analysis › Settings."
 )
-_BIN_PX = 9
+BIN_PX = 9
 _MOODS = ("positive", "negative")
 
 
@@ -48,7 +48,7 @@ class MoodLanes(LaneView):
     def draw_content(self, painter: QPainter) -> None:
         colours, scale, figures = theme.current(), self.scale, self.figures()
         middle = self.height() // 2
-        found = lanes(self.workspace.analysis, self.workspace.selection, None, EVERYONE, scale.edges(_BIN_PX))
+        found = lanes(self.workspace.analysis, self.workspace.selection, None, EVERYONE, scale.edges(BIN_PX))
         lefts, width = scale.bars(found.edges, 2)
         tallest = max(1, *(found.whole.sum(f"_is_{mood}").max() for mood in _MOODS))
         for mood, hue in zip(_MOODS, (colours.positive, colours.negative), strict=True):
@@ -79,7 +79,7 @@ class MoodLanes(LaneView):
         """Prefer, in the bar under the pointer, the utterance whose mood is strongest that way."""
         analysis, selection, scale = self.workspace.analysis, self.workspace.selection, self.scale
         position = scale.position(point.x() - 0.5 / scale.units_per_px)
-        edges = scale.edges(_BIN_PX)
+        edges = scale.edges(BIN_PX)
         place = min(max(int(np.searchsorted(edges, position, "right")), 1), len(edges) - 1)
         rows = analysis.scope(selection).rows(Interval(*edges[place - 1 : place + 1].tolist()))
         scores = analysis.columns["sentiment_score"].gather(rows).fill_null(0).to_numpy()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from chatview.model.selection import Selection
 from chatview.query.phrases import quotation, quoted
 from chatview.query.threads import parent_of, thread_of
+from chatview.state.searching import show_surroundings
 from chatview.state.workspace import Excerpt, Workspace
 
 
@@ -39,6 +40,9 @@ def go_to_parent(workspace: Workspace, row: int) -> None:
 
 
 def _show_in_context(workspace: Workspace, row: int) -> None:
+    if workspace.selection.search:
+        show_surroundings(workspace, row)
+        return
     low, high = workspace.dialogue.row_range(workspace.selection.interval)
     workspace.list_unanswered(False)
     workspace.select(Selection(workspace.selection.interval if low <= row < high else None))

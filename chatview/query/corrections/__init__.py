@@ -59,16 +59,3 @@ def following(picks: StoredSelection, corrections: Sequence[Correction]) -> Stor
         speakers=followed(picks.speakers, (Action.RENAME_SPEAKER,), Action.HIDE_SPEAKER),
         entities=followed(picks.entities, (Action.RENAME_ENTITY, Action.RENAME_SPEAKER), Action.HIDE_ENTITY),
     )
-
-
-def caught_up(
-    saved: StoredSelection, analysis: Analysis, corrections: Sequence[Correction]
-) -> StoredSelection:
-    """Return a saved selection with the present names of those that have been renamed since."""
-    speakers, entities = set(analysis.names("speakers")), set(analysis.names("entities"))
-    gone = StoredSelection(
-        speakers=tuple(name for name in saved.speakers if name not in speakers),
-        entities=tuple(name for name in saved.entities if name not in entities),
-    )
-    now = following(gone, corrections)
-    return replace(saved, speakers=saved.speakers + now.speakers, entities=saved.entities + now.entities)
