@@ -212,9 +212,16 @@ def test_what_was_not_analysed_is_null_or_refused(analysis):
         bare.table("topics")
 
 
+def test_the_rhythm_table_counts_hours_of_the_week_and_needs_dates(make_dialogue):
+    friday = chatview.analyse(make_dialogue([(datetime(2024, 3, 1, 12), "Ana", "Hi")]), only=())
+    assert friday.table("rhythm").filter(utterances=1).rows() == [("Friday", 12, 1)]
+    with pytest.raises(chatview.ChatviewError, match="no dates"):
+        chatview.analyse(make_dialogue([(0, "Ana", "Hi")]), only=()).table("rhythm")
+
+
 def test_every_table_survives_awkward_input(awkward_dialogue):
     analysis = chatview.analyse(awkward_dialogue, cache=False)
-    for name in TABLES:
+    for name in TABLES.keys() - {"rhythm"}:
         whole, nothing = analysis.table(name), analysis.table(name, search="never said")
         assert nothing.height == 0 and nothing.columns == whole.columns
         if "utterances" in whole.columns:
