@@ -8,6 +8,7 @@ import polars as pl
 
 from chatview.errors import UsageError
 from chatview.model.arrays import Floats, Ints
+from chatview.model.dialogue import UNKNOWN
 from chatview.model.selection import PickKind, Selection
 from chatview.query.analysis import Analysis
 from chatview.query.graphs.network import speaker_figures
@@ -19,7 +20,8 @@ from chatview.query.notes import note_columns, rows_under, touching
 from chatview.query.rhythm import rhythm
 from chatview.query.scope import Tally
 from chatview.query.threads import unanswered
-from chatview.text.tokens import Kind, tokens_of, word_counts
+from chatview.query.word_use import LAST_END, entropies, words_per_minute
+from chatview.text.tokens import word_counts
 
 _STANDING = {
     **dict.fromkeys(("in_degree", "out_degree"), pl.Int64),
@@ -162,36 +164,22 @@ def _conversations(analysis: Analysis, selection: Selection) -> pl.DataFrame:
             pl.col("start").min(),
             pl.col("zoned").first(),
             pl.col("words").cast(pl.Int64).sum(),
-            end=pl.max_horizontal("start", "end").max(),
+            end=LAST_END,
             utterances=pl.len(),
             speakers=pl.col("speaker").drop_nulls().n_unique(),
         )
-        .join(_entropies(analysis, rows), on="conversation", how="left", maintain_order="left")
     )
-    minutes = (pl.col("end") - pl.col("start")) / 60_000
+    group_of = np.full(len(dialogue), UNKNOWN, np.int32)
+    group_of[rows] = dialogue.conversation[rows]
     return found.select(
         named(dialogue.conversations, found["conversation"]).alias("conversation"),
         *(as_times(dialogue, found[name], found["zoned"]).alias(name) for name in ("start", "end")),
         "utterances",
         "speakers",
         "words",
-        pl.when(minutes > 0).then(pl.col("words") / minutes).round(4).alias("words_per_minute"),
-        pl.col("entropy").round(4),
+        words_per_minute(pl.col("words"), pl.col("end") - pl.col("start")).round(4).alias("words_per_minute"),
+        entropies(dialogue, group_of, len(dialogue.conversations)).gather(found["conversation"]).round(4),
     )
-
-
-def _entropies(analysis: Analysis, rows: Ints) -> pl.DataFrame:
-    """Return the entropy, in bits, of each conversation's lower-cased words among these utterances."""
-    tokens = analysis.dialogue.derived(tokens_of)
-    chosen = np.zeros(len(analysis.dialogue), bool)
-    chosen[rows] = True
-    kept = chosen[tokens.utterance] & (tokens.term_kinds <= Kind.NUMBER)[tokens.term_ids]
-    words = {
-        "conversation": analysis.dialogue.conversation[tokens.utterance[kept]],
-        "term": tokens.term_ids[kept],
-    }
-    counts = pl.DataFrame(words).group_by("conversation", "term").len()
-    return counts.group_by("conversation").agg(entropy=pl.col("len").cast(pl.Float64).entropy(base=2).abs())
 
 
 @dataclass(frozen=True)
