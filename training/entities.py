@@ -29,9 +29,9 @@ from chatview.analysers.entities.features import (
     attribute_keys,
     word_facts,
 )
-from chatview.analysers.entities.spans import NAME_TYPES, covering_tokens
 from chatview.analysers.entities.tagger import LARGEST_WEIGHT, TAGS, Tagger
 from chatview.data_files import data_path
+from chatview.text.spans import NAME_TYPES, covering_tokens
 from chatview.text.tokens import Tokens, tokenise
 
 SETS = ("ewt-email", "ewt-web", "wnut17", "btc", "gum-open")

@@ -10,9 +10,7 @@ from chatview.analysers.entities.grouping import grouped
 from chatview.analysers.entities.names import completed, outside_paths, tidied, without_pronouns
 from chatview.analysers.entities.own_names import own_spans, read_names
 from chatview.analysers.entities.participants import participant_spans, participants
-from chatview.analysers.entities.patterns import pattern_spans
 from chatview.analysers.entities.pipeline import pipeline_spans
-from chatview.analysers.entities.spans import ends_of, without_overlaps
 from chatview.analysers.entities.tagger import shipped_tagger
 from chatview.analysers.entities.usage import reconsidered, recurring
 from chatview.analysers.entities.well_known import well_known_spans
@@ -22,6 +20,8 @@ from chatview.model.dialogue import Dialogue
 from chatview.model.layers import MentionLayer
 from chatview.text.language import languages_of
 from chatview.text.names import names_of
+from chatview.text.patterns import pattern_spans
+from chatview.text.spans import ends_of, without_overlaps
 from chatview.text.tokens import Kind, Tokens, tokens_of
 
 _LONG = pl.col("last") > pl.col("first")

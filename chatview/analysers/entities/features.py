@@ -10,8 +10,8 @@ from enum import IntEnum
 import numpy as np
 import polars as pl
 
-from chatview.analysers.entities.spans import count_in_runs
 from chatview.model.arrays import Ints
+from chatview.text.spans import count_in_runs
 from chatview.text.tokens import Tokens
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from chatview.analysers.entities.spans import NAME_TYPES, UNTYPED, ends_of, written
+from chatview.text.spans import NAME_TYPES, UNTYPED, ends_of, written
 from chatview.text.tokens import Tokens
 
 TITLE = r"^(?:mr|mrs|ms|miss|dr|prof|professor|sir|councillor|cllr)\.? "

@@ -3,15 +3,15 @@
 import numpy as np
 import polars as pl
 
-from chatview.analysers.entities.spans import (
+from chatview.model.arrays import Bools, Ints, offsets_of, ranges
+from chatview.text.matching import beside
+from chatview.text.spans import (
     LONGEST_NAME,
     NAME_TYPES,
     count_within,
     ends_of,
     spans_of,
 )
-from chatview.model.arrays import Bools, Ints, offsets_of, ranges
-from chatview.text.matching import beside
 from chatview.text.tokens import Kind, Tokens, tally
 
 _FILLERS = (

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import polars as pl
 
-from chatview.analysers.entities.spans import MARK, UNTYPED, covering_tokens, marked_stretches, spans_of
 from chatview.errors import ReadError
 from chatview.text.matching import find_phrases
+from chatview.text.spans import MARK, UNTYPED, covering_tokens, marked_stretches, spans_of
 from chatview.text.tokens import UNSPACED, Tokens
 from chatview.text.user_files import read_user_file
 

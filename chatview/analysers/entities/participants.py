@@ -4,10 +4,10 @@ import polars as pl
 
 from chatview.analysers.entities.grouping import folded
 from chatview.analysers.entities.names import fillers
-from chatview.analysers.entities.spans import spans_of
 from chatview.model.dialogue import Dialogue
 from chatview.text.matching import beside
 from chatview.text.names import names_of
+from chatview.text.spans import spans_of
 from chatview.text.tokens import tokens_of
 
 

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from chatview.analysers.entities.spans import covering_tokens, spans_of
 from chatview.errors import AnalysisError
 from chatview.model.analyser import Progress
+from chatview.text.spans import covering_tokens, spans_of
 from chatview.text.tokens import Tokens
 
 _TYPES = {"GPE": "PLACE", "LOC": "PLACE", "FAC": "PLACE", "PER": "PERSON"}

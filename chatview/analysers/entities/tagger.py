@@ -9,11 +9,11 @@ import polars as pl
 
 from chatview.analysers.entities.decoding import best_tags
 from chatview.analysers.entities.features import ATTRIBUTES, Contexts, Slot, attribute_keys, word_facts
-from chatview.analysers.entities.spans import NAME_TYPES, spans_of
 from chatview.data_files import data_path
 from chatview.model.analyser import Progress
 from chatview.model.arrays import Bools, Ints
 from chatview.text.model_files import load_arrays, save_arrays
+from chatview.text.spans import NAME_TYPES, spans_of
 from chatview.text.tokens import Tokens
 
 FORMAT = 1

@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
-from chatview.analysers.entities.spans import count_within, spans_of, written
 from chatview.analysers.entities.tagger import Familiarity
 from chatview.model.arrays import Bools, Ints
 from chatview.text.matching import Matches, beside, find_phrases
+from chatview.text.spans import count_within, spans_of, written
 from chatview.text.tokens import Tokens
 
 _RARELY, _OFTEN = 0.2, 0.3

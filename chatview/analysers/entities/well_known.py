@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from chatview.analysers.entities.spans import spans_of
 from chatview.analysers.entities.usage import capitalised_inside
 from chatview.data_files import data_path
 from chatview.model.arrays import Bools
 from chatview.text.matching import find_phrases
+from chatview.text.spans import spans_of
 from chatview.text.tokens import Tokens
 
 _CAPITALISED_SHARE = 0.1

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from chatview.analysers.entities.spans import MARK, covering_tokens, marked_stretches, spans_of
 from chatview.model.arrays import Ints
+from chatview.text.spans import MARK, covering_tokens, marked_stretches, spans_of
 from chatview.text.tokens import Kind, Tokens
 
 _EDGE = r"(?-u:\b)"
