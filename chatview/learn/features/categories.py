@@ -1,0 +1,55 @@
+"""Rates of word categories, in the manner of LIWC. Words are counted without regard to their sense."""
+
+import re
+from functools import cache
+
+import numpy as np
+
+from chatview.data_files import data_path
+from chatview.learn.cases import Cases
+from chatview.learn.features.measures import FeatureOptions, Measures
+from chatview.learn.features.sums import ratio, table_totals, total
+from chatview.text.category_files import read_categories
+from chatview.text.language import languages_of
+from chatview.text.lexicons import Lexicon, inflections
+from chatview.text.tokens import tokens_of, word_counts
+
+__all__ = ["measure", "read_categories", "shipped_categories"]
+
+_BATCH_MATCHES = 200_000
+
+
+@cache
+def shipped_categories() -> dict[str, tuple[str, ...]]:
+    """Return our English lists, with their regular endings spelt out."""
+    categories = {}
+    for name in ("function_words", "content_words"):
+        text = data_path("resources", "categories", f"{name}.txt").read_text(encoding="utf-8")
+        for title, body in re.findall(r"\[(.+)\]([^\[]+)", text):
+            roots = [word.removesuffix("+") for word in body.split()]
+            forms = [form for word in body.split() if word.endswith("+") for form in inflections(word[:-1])]
+            categories[title] = tuple(dict.fromkeys(word.replace("_", " ") for word in roots + forms))
+    return categories
+
+
+def measure(cases: Cases, options: FeatureOptions) -> Measures:
+    """Return uses per 100 words. Our lists read only English utterances, and the user's read all.
+
+    As in LIWC, the most specific entry decides: a phrase before its words, a word before a stem.
+    """
+    dialogue, categories = cases.dialogue, options.categories or shipped_categories()
+    tokens = dialogue.derived(tokens_of)
+    read = np.ones(len(dialogue), bool) if options.categories else dialogue.derived(languages_of).english
+    entries = dict.fromkeys(entry for listed in categories.values() for entry in listed)
+    numbers = {entry: number for number, entry in enumerate(entries, 1)}
+    members = np.zeros((len(numbers) + 1, len(categories)), bool)
+    for column, listed in enumerate(categories.values()):
+        members[[numbers[entry] for entry in listed], column] = True
+    matches, found = Lexicon(numbers).find(tokens)
+    utterances = tokens.utterance[matches.first]
+    del matches
+    rows = found.astype(np.int32) * read[utterances]  # Row zero is in no category.
+    cuts = range(_BATCH_MATCHES, len(rows), _BATCH_MATCHES)
+    rates = table_totals(cases, members, zip(np.split(utterances, cuts), np.split(rows, cuts), strict=True))
+    rates *= ratio(np.array(100), total(cases, dialogue.derived(word_counts) * read))[:, None]
+    return Measures(tuple(f"{name} words" for name in categories), rates)
