@@ -19,8 +19,8 @@ from chatview.text.tokens import Kind, Tokens
 from chatview.text.user_files import read_user_file
 
 MAX_BYTES = 50_000_000
-_SEPARATORS = "\t;,|"
-_HEAD_LINES = 50
+SEPARATORS = "\t;,|"
+HEAD_LINES = 50
 _LABELS = {
     **dict.fromkeys("positive positiv pos posemo tone_pos +".split(), 1.0),
     **dict.fromkeys("negative negativ neg negemo tone_neg -".split(), -1.0),
@@ -70,10 +70,10 @@ def shipped_list(name: str) -> list[str]:
 
 def read_sentiment_lexicon(path: Path) -> Lexicon:
     """Read a General Inquirer table, a LIWC dictionary or a word list, told apart by their content."""
-    lines = _read_lines(path)
-    if sum(line.strip(_SEPARATORS + " ") == "%" for line in lines) >= 2:
+    lines = read_lines(path)
+    if is_liwc(lines):
         weights = _liwc(path, lines)
-    elif table := _inquirer_table(lines, ("Positiv", "Negativ")):
+    elif table := inquirer_table(lines, ("Positiv", "Negativ")):
         weights = {word: float(positive - negative) for word, (positive, negative) in table.items()}
     else:
         weights = _word_list(path, lines)
@@ -84,7 +84,7 @@ def read_sentiment_lexicon(path: Path) -> Lexicon:
 
 def read_inquirer(path: Path, categories: Sequence[str]) -> list[Lexicon]:
     """Read these categories of a General Inquirer table, one lexicon each."""
-    table = _inquirer_table(_read_lines(path), categories)
+    table = inquirer_table(read_lines(path), categories)
     if not table:
         raise ReadError(
             f"{path.name} is not a General Inquirer table with the columns Entry, {', '.join(categories)}.",
@@ -93,51 +93,54 @@ def read_inquirer(path: Path, categories: Sequence[str]) -> list[Lexicon]:
     return [Lexicon({word: 1.0 for word, tags in table.items() if tags[n]}) for n in range(len(categories))]
 
 
-def _read_lines(path: Path) -> list[str]:
+def read_lines(path: Path) -> list[str]:
     text = read_user_file(path, "lexicon", MAX_BYTES).lower().replace("’", "'").replace("−", "-")
     return re.split(r"\r\n?|\n", text)
 
 
-def _cells(line: str, separator: str) -> list[str]:
+def cells(line: str, separator: str) -> list[str]:
     """Split one line, so that a stray quote cannot swallow the lines after it."""
     if separator == " ":
-        return [cell.rstrip(_SEPARATORS) for cell in line.rsplit(maxsplit=1)]
+        return [cell.rstrip(SEPARATORS) for cell in line.rsplit(maxsplit=1)]
     quoted = '"' in line and len(line) < csv.field_size_limit()
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True)) if quoted else None
     return [cell.strip() for cell in cells or line.split(separator)]
 
 
-def _inquirer_table(lines: list[str], categories: Sequence[str]) -> dict[str, list[bool]]:
+def inquirer_table(
+    lines: list[str], categories: Sequence[str], words: str = "entry"
+) -> dict[str, list[bool]]:
     """Return each word's membership of the categories, or nothing if no header names them all.
 
     Of the senses `WORD#1`, `WORD#2`, the one with the highest stated share counts, else the first.
+    Only the General Inquirer heads its words `Entry`, and its words are roots, so they gain their endings.
     """
     names = [name.lower() for name in categories]
     headers = (
         (number, separator, header)
-        for number, line in enumerate(lines[:_HEAD_LINES])
-        for separator in _SEPARATORS
-        if set(names) <= set(header := _cells(line, separator))
+        for number, line in enumerate(lines[:HEAD_LINES])
+        for separator in SEPARATORS
+        if set(names) <= set(header := cells(line, separator))
     )
     number, separator, header = next(headers, (len(lines), "", names))
-    entry = header.index("entry") if "entry" in header else 0
+    entry = header.index(words) if words in header else 0
     columns = [header.index(name) for name in names]
     senses: dict[str, tuple[int, list[bool]]] = {}
     for line in lines[number + 1 :]:
-        row = _cells(line, separator) + [""] * len(header)
+        row = cells(line, separator) + [""] * len(header)
         word = re.sub(r"#\d+$", "", row[entry])
         stated = re.search(r"\|\s*(\d{1,3})%", line)
         share = int(stated[1]) if stated else 0
         if word and (word not in senses or share > senses[word][0]):
             senses[word] = share, [row[column] not in ("", "0", "false", "na", "nan") for column in columns]
     roots = {word: tags for word, (_, tags) in senses.items()}
-    return {form: tags for word, tags in roots.items() for form in _inflections(word)} | roots
+    if words != "entry":
+        return roots
+    return {form: tags for word, tags in roots.items() if len(word) > 3 for form in inflections(word)} | roots
 
 
-def _inflections(root: str) -> Iterator[str]:
-    """Yield regular English forms, since the General Inquirer lists roots."""
-    if len(root) < 4:
-        return
+def inflections(root: str) -> Iterator[str]:
+    """Yield regular English forms."""
     if re.search("[^aeiou]y$", root):
         yield from (root[:-1] + "ies", root[:-1] + "ied", root + "ing")
         return
@@ -147,26 +150,40 @@ def _inflections(root: str) -> Iterator[str]:
     yield from (stem + "ed", stem + "ing")
 
 
-def _liwc(path: Path, lines: list[str]) -> dict[str, float]:
+def _liwc_dividers(lines: list[str]) -> list[int]:
+    return [n for n, line in enumerate(lines) if line.strip(SEPARATORS + ' "') == "%"]
+
+
+def is_liwc(lines: list[str]) -> bool:
+    return len(_liwc_dividers(lines)) >= 2
+
+
+def liwc_parts(lines: list[str]) -> tuple[dict[int, str], dict[str, list[int]]]:
     """Read numbered categories between two `%` lines, then entries with their categories' numbers.
 
     Rules that depend on a neighbouring word, such as `(02 134)126/464` or `(i) like*`, are left out.
     """
-    start, end, *_ = (n for n, line in enumerate(lines) if line.strip(_SEPARATORS + " ") == "%")
-    legend = [found for line in lines[start:end] if (found := re.match(r"\s*(\d{1,9})\W+(\w+)", line))]
-    signs = {int(found[1]): _LIWC_SIGNS[found[2]] for found in legend if found[2] in _LIWC_SIGNS}
+    start, end, *_ = _liwc_dividers(lines)
+    legend = (re.match(r'[\s"]*(\d{1,9})\W+(\w[^\t(,;|"]*)', line) for line in lines[start:end])
+    entries = {}
+    for line in lines[end + 1 :]:
+        bare = re.sub(r"\([\d ]+\)", "()", line.replace('"', "").strip())
+        entry, *numbers = re.split(r"[\s,;|]+(?=[\d<(])", bare)
+        if entry and not re.match(r"\(.*\)", entry):
+            plain = (number.strip(SEPARATORS + " ") for number in numbers)
+            entries[entry] = [int(number) for number in plain if re.fullmatch(r"\d{1,9}", number)]
+    return {int(found[1]): found[2].strip() for found in legend if found}, entries
+
+
+def _liwc(path: Path, lines: list[str]) -> dict[str, float]:
+    names, entries = liwc_parts(lines)
+    signs = {n: sign for n, name in names.items() if (sign := _LIWC_SIGNS.get(re.split(r"\W", name)[0]))}
     if not signs:
         raise ReadError(
             f"{path.name} is a LIWC dictionary with no category for positive or negative words.",
             "Name them posemo and negemo, or tone_pos and tone_neg.",
         )
-    weights = {}
-    for line in lines[end + 1 :]:
-        entry, *numbers = re.split(r"[\s,;]+(?=[\d<(])", re.sub(r"\([\d ]+\)", "()", line.strip()))
-        if entry and not re.match(r"\(.*\)", entry):
-            plain = (number.strip(",;") for number in numbers)
-            weights[entry] = float(sum({signs.get(int(n), 0) for n in plain if re.fullmatch(r"\d{1,9}", n)}))
-    return weights
+    return {entry: float(sum({signs.get(n, 0) for n in numbers})) for entry, numbers in entries.items()}
 
 
 def _weight(cell: str) -> float | None:
@@ -183,21 +200,21 @@ def _layout(lines: list[str]) -> tuple[str, int, int]:
     sample = lines[:: len(lines) // 200 + 1]
 
     def merit(separator: str, word: int, value: int) -> tuple[int, bool]:
-        entries = [entry for line in sample if (entry := _entry(_cells(line, separator), word, value))]
+        entries = [entry for line in sample if (entry := _entry(cells(line, separator), word, value))]
         words = {text for text, _ in entries if not (_NUMBER.fullmatch(text) or _UNSPLIT.search(text))}
         # Row numbers and counts are numbers too, but only a sentiment column goes below zero.
         return len(words), any(weight < 0 for _, weight in entries)
 
-    layouts = [(mark, *columns) for mark in _SEPARATORS + ":= " for columns in permutations(range(5), 2)]
+    layouts = [(mark, *columns) for mark in SEPARATORS + ":= " for columns in permutations(range(5), 2)]
     return max(layouts, key=lambda layout: merit(*layout))
 
 
 def _word_list(path: Path, lines: list[str]) -> dict[str, float]:
-    filled = {n: line for n, line in enumerate(lines, 1) if line.strip(_SEPARATORS + ' "')}
+    filled = {n: line for n, line in enumerate(lines, 1) if line.strip(SEPARATORS + ' "')}
     separator, word, value = _layout(list(filled.values()))
     weights: dict[str, float] = {}
     for number, line in filled.items():
-        row = _cells(line, separator)
+        row = cells(line, separator)
         if re.match(r"#\s|#$|//", line):
             continue
         if entry := _entry(row, word, value):
