@@ -81,7 +81,9 @@ def save(subject: Analysis | Dialogue, path: PathName) -> None:
     elif subject in _loaded:
         project = _loaded[subject]
     else:
-        as_shown = isinstance(subject, Disguised) or subject.notes or subject.hidden_speakers
+        as_shown = (
+            isinstance(subject, Disguised) or subject.notes or subject.labels or subject.hidden_speakers
+        )
         project = (disguised_project_of if as_shown else project_of)(Workspace(subject))
     refuse_to_lose_work(target, project.edits)
     write_project(target, project)

@@ -37,6 +37,7 @@ class Versus:
     vs_entity: Annotated[list[str] | None, _like("entity", "NAME")] = None
     vs_conversation: Annotated[list[str] | None, _like("conversation", "NAME")] = None
     vs_tag: Annotated[list[str] | None, _like("tag", "NAME")] = None
+    vs_label: Annotated[list[str] | None, _like("label", "NAME=VALUE")] = None
     vs_search: Annotated[str | None, _like("search", "TEXT")] = None
 
 

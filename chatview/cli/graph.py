@@ -14,6 +14,7 @@ from chatview.query.graphs.appearance import ColourBy, Look, SizeBy
 from chatview.query.graphs.finding import finding
 from chatview.query.graphs.nodes import find_node
 from chatview.query.graphs.timeline import BINS, MOST_BINS
+from chatview.query.labels import find_column
 from chatview.query.phrases import counted
 from chatview.state.workspace import Workspace
 
@@ -37,6 +38,9 @@ def graph(
     ] = None,
     size_by: Annotated[SizeBy, typer.Option(help="What the size of a node shows.")] = "activity",
     colour_by: Annotated[ColourBy, typer.Option(help="What the colour of a node shows.")] = "kind",
+    colour_by_label: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Colour by a project's label, or by predicted_NAME.")
+    ] = None,
     stated_only: Annotated[bool, typer.Option("--stated-only", help="Leave out inferred replies.")] = False,
     dynamic: Annotated[bool, typer.Option("--dynamic", help="Write a .gexf for Gephi's timeline.")] = False,
     bins: Annotated[
@@ -50,6 +54,8 @@ def graph(
     kind = kind or ("participants" if around is None else "semantic")
     if stated_only and kind != "participants":
         raise UsageError("--stated-only is for the participant graph only.", "Leave it out.")
+    if colour_by_label is not None and colour_by != "kind":
+        raise UsageError("Colour can show one thing only.", "Leave out --colour-by or --colour-by-label.")
     if bins is not None and not dynamic:
         raise UsageError("--bins divides a timeline.", "Add --dynamic.")
     check_output(output, _SUFFIXES, inputs)
@@ -61,6 +67,8 @@ def graph(
     # Links carry the mood of their messages.
     moods = ("sentiment",) * (kind == "participants")
     workspace = loading.open(inputs, GRAPH_KINDS[kind] + moods + look.needs, picks)
+    if colour_by_label is not None:
+        look = Look(size_by, "label", find_column(workspace.edited.labels, colour_by_label).key)
     centre = None if around is None else find_node(workspace.edited, around)
     made = build_graph(workspace.analysis, workspace.selection, kind, centre, stated_only)
     if output.suffix.lower() in GRAPH_SUFFIXES:

@@ -60,6 +60,10 @@ class Picks:
         None
     )
     tag: Annotated[list[str] | None, _selecting("--tag", "NAME", "A tag given in a project.")] = None
+    label: Annotated[
+        list[str] | None,
+        _selecting("--label", "NAME=VALUE", "A project's label; predicted_NAME for guesses."),
+    ] = None
     search: Annotated[
         str | None,
         _selecting("--search", "TEXT", 'Words, "phrases", /expressions/, from:name, OR, -without.'),

@@ -216,9 +216,11 @@ class Keeper(QObject):
 
         subject = "a dialogue" if self._window.disguised else f"“{work.title[:80]}”"
         when = datetime.fromtimestamp(claim.recovery.written_s or 0).astimezone()
+        labels = sum(len(column.labels) for column in work.edits.labels)
         text = (
             f"chatview stopped before your work on {subject} was saved. A copy from {when:%d %B, %H:%M} "
-            f"holds {counted(len(work.edits.corrections), 'correction')} "
+            f"holds {counted(len(work.edits.corrections), 'correction')}"
+            f"{(', ' + counted(labels, 'label')) * bool(labels)} "
             f"and {counted(len(work.edits.notes), 'note')}."
         )
         answers = {"Discard": discard, "Not now": None, "Recover": partial(self._window.recover, claim)}

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from chatview.engine.registry import available
-from chatview.gui import annotating, correcting, keeping, pseudonymising, searching
+from chatview.gui import annotating, correcting, keeping, label_picking, pseudonymising, searching
 from chatview.gui.controls import caption
 from chatview.gui.dialogs.analysers import AnalysersDialog
 from chatview.gui.dialogs.shortcuts import show_shortcuts
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from chatview.gui.window import Window
 
 _Key = QKeySequence.StandardKey
-_FEATURES = (keeping, searching, correcting, annotating, pseudonymising)
+_FEATURES = (keeping, label_picking, searching, correcting, annotating, pseudonymising)
 """Modules that add commands of their own."""
 
 

@@ -12,6 +12,7 @@ from chatview.gui.dialogs.conversations import ConversationsDialog
 from chatview.gui.search_box import SearchBox
 from chatview.gui.theme import Size, font
 from chatview.model.selection import PICK_KINDS, PickKind, Selection
+from chatview.query.labels import PREDICTED
 from chatview.query.phrases import counted
 from chatview.state.workspace import Change, Workspace
 
@@ -22,6 +23,16 @@ _MARGIN_PX, _GAP_PX, _CHIP_GAP_PX = 16, 8, 4
 _TITLE_PX, _SEARCH_PX, _CHIP_TEXT_PX = (90, 320), (250, 340), (44, 120)
 _CHIP_FRAME_PX = 40
 _NARROWEST_PX = 900
+
+
+def _label_chip(metrics: QFontMetrics, name: str, room: int) -> str:
+    """Give up the column's name before the value, and never the mark of a prediction. Empty if too tight."""
+    words = name.removesuffix(PREDICTED)
+    mark = name[len(words) :]
+    room -= metrics.horizontalAdvance(mark)
+    if metrics.horizontalAdvance(words) >= room:
+        words = metrics.elidedText(words.partition(": ")[2], Qt.TextElideMode.ElideRight, room)
+    return words + mark if room >= _CHIP_TEXT_PX[0] // 2 else ""
 
 
 class Toolbar(QFrame):
@@ -125,10 +136,16 @@ class Toolbar(QFrame):
             count = apart + (apart < len(picks))
             each = min(room // count - _CHIP_FRAME_PX - _CHIP_GAP_PX, _CHIP_TEXT_PX[1])
             if each >= _CHIP_TEXT_PX[0]:
+                spare = room // count - _CHIP_FRAME_PX - _CHIP_GAP_PX
                 names = [
-                    metrics.elidedText(pick[2], Qt.TextElideMode.ElideRight, each) for pick in picks[:apart]
+                    _label_chip(metrics, name, min(spare, 2 * each))
+                    if kind == "labels"
+                    else metrics.elidedText(name, Qt.TextElideMode.ElideRight, each)
+                    for kind, _, name in picks[:apart]
                 ]
-                break
+                if all(names):
+                    break
+                names = []
         if (picks, names) != self._chips_for:
             self._chips_for = picks, names
             self._show_chips(names)

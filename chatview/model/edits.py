@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from chatview.model.axis import Interval
 from chatview.model.keys import UtteranceKey
+from chatview.model.labels import LabelColumn
 
 
 class Action(StrEnum):
@@ -67,6 +68,7 @@ class StoredSelection:
     topics: tuple[UtteranceKey, ...] = ()
     topic_level: int | None = None
     search: str = ""
+    labels: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -83,3 +85,4 @@ class Edits:
     notes: tuple[Note, ...] = ()
     selections: tuple[StoredSelection, ...] = ()
     pinned: tuple[PinnedSearch, ...] = ()
+    labels: tuple[LabelColumn, ...] = ()

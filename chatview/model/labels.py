@@ -19,7 +19,7 @@ class Unit(StrEnum):
 
 @dataclass(frozen=True)
 class Label:
-    """Of `conversation` and `speaker`, one that the unit does not use is empty."""
+    """Names are as read, before any correction. A speaker's `conversation` only tells namesakes apart."""
 
     conversation: str
     speaker: str

@@ -5,8 +5,8 @@ from typing import Literal, TypeAlias
 
 from chatview.model.axis import Interval
 
-PickKind: TypeAlias = Literal["speakers", "topics", "entities", "conversations", "tags"]
-PICK_KINDS: tuple[PickKind, ...] = ("speakers", "topics", "entities", "conversations", "tags")
+PickKind: TypeAlias = Literal["speakers", "topics", "entities", "conversations", "tags", "labels"]
+PICK_KINDS: tuple[PickKind, ...] = ("speakers", "topics", "entities", "conversations", "tags", "labels")
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Selection:
     search: str = ""
     within: Interval | None = None
     """Milliseconds from the start of each recording, for a range that applies to all of them."""
+    labels: frozenset[int] = frozenset()
 
     def picked(self, kind: PickKind) -> frozenset[int]:
         picked: frozenset[int] = getattr(self, kind)

@@ -2,22 +2,25 @@
 
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Unpack
+from typing import Any, Self, Unpack
 
 import polars as pl
 
 from chatview.model.arrays import Ints
 from chatview.model.selection import Selection
 from chatview.query.criteria import Criteria, parse_selection
+from chatview.query.labels import PlacedColumn
 from chatview.query.layered import Layered
+from chatview.query.notes import PlacedNote
 from chatview.query.scope import Scope
 from chatview.query.search import check_search
 from chatview.query.search_syntax import any_of
 
 _SCOPES_KEPT = 5
 """Enough for one frame: all picks, and all but each panel's own."""
+_UNTOUCHED_BY_NOTES = ("topics", "mentions", "links", "contacts", "columns", "_numbers", "_hits")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +33,17 @@ class Analysis(Layered):
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.dialogue!r}: {', '.join(self.layers) or 'no layers'}>"
+
+    def annotated(self, notes: tuple[PlacedNote, ...], labels: tuple[PlacedColumn, ...], **more: Any) -> Self:
+        """Return it with other notes and labels, keeping every index that does not depend on them."""
+        new, known = replace(self, notes=notes, labels=labels, **more), vars(self)
+        vars(new).update({name: known[name] for name in _UNTOUCHED_BY_NOTES if name in known})
+        if "_whole" in known:
+            vars(new)["_whole"] = self._whole.carried(new)
+        for picks, scope in list(self._scopes.items()):
+            if not (picks.tags or picks.labels):
+                new._scopes[picks] = scope.carried(new, new._whole)
+        return new
 
     @cached_property
     def _whole(self) -> Scope:

@@ -3,13 +3,14 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from typing import TypeAlias, TypedDict
 
 from chatview.errors import UsageError
 from chatview.model.axis import Axis, AxisKind, Interval
 from chatview.model.selection import PickKind, Selection
+from chatview.query.labels import find_picks
 from chatview.query.layered import Layered
 from chatview.query.search import check_search
 
@@ -34,6 +35,8 @@ class Criteria(TypedDict, total=False):
     entity: Names
     conversation: Names
     tag: Names
+    label: str | Iterable[str] | Mapping[str, Names] | None
+    """`"kind=business"`, several such, or `{"kind": "business"}`."""
     search: str | None
 
 
@@ -48,10 +51,17 @@ def parse_selection(layered: Layered, criteria: Criteria) -> Selection:
         value = given.get(noun)
         if value is None:
             continue
-        wanted = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-        found = [number for name in wanted for number in _find(layered, noun, str(name))]
+        found = [number for name in _several(value) for number in _find(layered, noun, name)]
         selection = selection.with_picks(kind, frozenset(found))
-    return selection
+    label = criteria.get("label") or ()
+    if isinstance(label, Mapping):
+        label = [f"{name}={value}" for name, values in label.items() for value in _several(values)]
+    picks = (pick for each in _several(label) for pick in find_picks(layered.labels, each))
+    return selection.with_picks("labels", frozenset(picks))
+
+
+def _several(value: object) -> list[str]:
+    return list(map(str, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))
 
 
 def _timed(layered: Layered, start: Moment, end: Moment, search: str) -> Selection:

@@ -14,6 +14,7 @@ from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.model.layers import Layer, LinkLayer, MentionLayer, TopicLayer, UtteranceLayer
 from chatview.model.selection import PickKind
 from chatview.query.contacts import all_contacts
+from chatview.query.labels import PlacedColumn, labelled, pick_names
 from chatview.query.notes import PlacedNote, tag_names, tagged
 from chatview.query.phrases import UNKNOWN_SPEAKER
 from chatview.query.search import search_hits
@@ -30,6 +31,7 @@ class Layered:
     dialogue: Dialogue
     layers: Mapping[str, Layer] = field(default_factory=dict)
     notes: tuple[PlacedNote, ...] = field(default=(), kw_only=True)
+    labels: tuple[PlacedColumn, ...] = field(default=(), kw_only=True)
     hidden_speakers: frozenset[int] = field(default=frozenset(), kw_only=True)
     """No selection holds what they say, and no link leads to them."""
 
@@ -130,7 +132,13 @@ class Layered:
         if kind == "entities" and self.mentions:
             found = self.mentions.mentions
             return found["utterance"].to_numpy(), found["entity"].to_numpy()
+        if kind == "labels":
+            return self._labelled
         return tagged(self.notes) if kind == "tags" else (every[:0], every[:0])
+
+    @cached_property
+    def _labelled(self) -> tuple[Ints, Ints]:
+        return labelled(self.dialogue, self.labels)
 
     def names(self, kind: PickKind) -> list[str]:
         """Return what each speaker, topic, entity or conversation is called, by its number."""
@@ -154,6 +162,7 @@ class Layered:
             "speakers": [*self.dialogue.speakers, *unknown],
             "conversations": list(self.dialogue.conversations),
             "tags": tag_names(self.notes),
+            "labels": pick_names(self.labels),
             "topics": self.topics.labels if self.topics else [],
             "entities": self.mentions.entities["name"].to_list() if self.mentions else [],
         }

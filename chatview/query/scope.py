@@ -1,5 +1,6 @@
 """The utterances that match a selection's picks, indexed once so that any interval is cheap to sum."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,6 +21,13 @@ class Scope:
         self._layered, self._whole = layered, whole
         self._indexes: dict[PickKind | None, GroupIndex] = {}
         self.matches: Bools = _matches(layered, picks)
+
+    def carried(self, layered: Layered, whole: "Scope | None" = None) -> "Scope":
+        """Return this scope for an analysis that differs only in notes and labels. It must pick neither."""
+        scope = copy(self)
+        scope._layered, scope._whole = layered, whole
+        scope._indexes = {k: index for k, index in self._indexes.items() if k not in ("tags", "labels")}
+        return scope
 
     @cached_property
     def _rows(self) -> Ints:

@@ -9,11 +9,11 @@ from chatview.model.keys import key_of, rows_of
 from chatview.model.selection import PickKind, Selection
 from chatview.query.analysis import Analysis
 
-_NAMED: tuple[PickKind, ...] = ("speakers", "entities", "conversations", "tags")
+_NAMED: tuple[PickKind, ...] = ("speakers", "entities", "conversations", "tags", "labels")
 
 
 def stored(as_read: Dialogue, analysis: Analysis, selection: Selection, name: str = "") -> StoredSelection:
-    speakers, entities, conversations, tags = (
+    speakers, entities, conversations, tags, labels = (
         tuple(analysis.names(kind)[number] for number in sorted(selection.picked(kind))) for kind in _NAMED
     )
     anchors, level = [], None
@@ -30,6 +30,7 @@ def stored(as_read: Dialogue, analysis: Analysis, selection: Selection, name: st
         tuple(anchors),
         level,
         selection.search,
+        labels,
     )
 
 

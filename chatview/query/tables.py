@@ -13,6 +13,7 @@ from chatview.model.selection import PickKind, Selection
 from chatview.query.analysis import Analysis
 from chatview.query.graphs.network import speaker_figures
 from chatview.query.graphs.participants import participant_graph
+from chatview.query.labels import label_fields, labels_table
 from chatview.query.links import speaker_links
 from chatview.query.listing import as_times, listing, named
 from chatview.query.moments import moments
@@ -49,7 +50,22 @@ def _figure(values: Floats) -> pl.Series:
 
 def _utterances(analysis: Analysis, selection: Selection) -> pl.DataFrame:
     columns = analysis.columns | note_columns(analysis.notes, len(analysis.dialogue))
-    return listing(analysis.dialogue, analysis.rows(selection), columns)
+    labels = label_fields(analysis.labels, analysis.dialogue.utterances)
+    return listing(analysis.dialogue, analysis.rows(selection), _beside(columns, labels))
+
+
+def _beside(columns: dict[str, pl.Series], labels: dict[str, pl.Series]) -> dict[str, pl.Series]:
+    """A plug-in's column may have a label's name."""
+    columns = dict(columns)
+    for name, values in labels.items():
+        while name in columns:
+            name += "_"
+        columns[name] = values
+    return columns
+
+
+def _labels(analysis: Analysis, selection: Selection) -> pl.DataFrame:
+    return labels_table(analysis.dialogue, analysis.labels, analysis.rows(selection))
 
 
 def _notes(analysis: Analysis, selection: Selection) -> pl.DataFrame:
@@ -83,7 +99,10 @@ def _speakers(analysis: Analysis, selection: Selection) -> pl.DataFrame:
             "sentiment_score": _figure(tally.mood()),
             **{style: _figure(rate) for style, rate in tally.style_rates().items()},
         }
-    ).hstack(_standing(analysis, selection, speakers))
+    ).with_columns(
+        *_standing(analysis, selection, speakers),
+        **label_fields(analysis.labels, pl.DataFrame({"speaker": speakers})),
+    )
 
 
 def _standing(analysis: Analysis, selection: Selection, speakers: Ints) -> pl.DataFrame:
@@ -179,6 +198,7 @@ def _conversations(analysis: Analysis, selection: Selection) -> pl.DataFrame:
         "words",
         words_per_minute(pl.col("words"), pl.col("end") - pl.col("start")).round(4).alias("words_per_minute"),
         entropies(dialogue, group_of, len(dialogue.conversations)).gather(found["conversation"]).round(4),
+        **label_fields(analysis.labels, found.select("conversation")),
     )
 
 
@@ -200,6 +220,7 @@ TABLES = {
     "links": Table(_links, ("replies", "sentiment"), "replies"),
     "unanswered": Table(_unanswered, ("participation", "replies"), "replies"),
     "notes": Table(_notes, ()),
+    "labels": Table(_labels, ()),
     "moments": Table(moments, ("sentiment", "entities", "language")),
     "rhythm": Table(rhythm, ()),
     "conversations": Table(_conversations, ()),

@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field, fields, replace
 from functools import partial, reduce
 from pathlib import Path
+from typing import Any
 
 from chatview import readers
 from chatview.errors import ReadError
@@ -82,12 +83,13 @@ def _read(
 
 
 def _joined(first: Project, second: Project) -> Project:
+    from chatview.query.label_placing import joined_columns
     from chatview.state.merging import merged
 
     dialogue = merged(first.dialogue, second.dialogue)
-    work = {}
-    for kind in fields(Edits):
-        own = getattr(first.edits, kind.name)
-        work[kind.name] = own + tuple(each for each in getattr(second.edits, kind.name) if each not in own)
+    work: dict[str, Any] = {"labels": joined_columns(first.edits.labels, second.edits.labels)}
+    for kind in {each.name for each in fields(Edits)} - set(work):
+        own = getattr(first.edits, kind)
+        work[kind] = own + tuple(each for each in getattr(second.edits, kind) if each not in own)
     layers = first.layers if len(dialogue) == len(first.dialogue) else {}
     return replace(first, dialogue=dialogue, layers=layers, edits=Edits(**work))

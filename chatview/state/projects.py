@@ -10,6 +10,7 @@ from chatview.model.edits import Action, Correction, Edits, Note
 from chatview.model.keys import key_of
 from chatview.model.layers import Layer, TopicLayer
 from chatview.query.analysis import Analysis
+from chatview.query.label_placing import as_stored
 from chatview.query.stored_selection import stored
 from chatview.state.workspace import Change, Workspace
 from chatview.store.cache import Cache
@@ -38,7 +39,8 @@ def disguised_project_of(workspace: Workspace) -> Project:
     method = _method(workspace.plan, shown)
     method = replace(method, settings={k: v for k, v in method.settings.items() if not _is_free_text(k)})
     view = View(stored(dialogue, shown, replace(workspace.selection, search="")), _label_words(shown))
-    return Project(dialogue, shown.layers, method, Edits(hidden, notes), view)
+    labels = tuple(as_stored(dialogue, column) for column in shown.labels)
+    return Project(dialogue, shown.layers, method, Edits(hidden, notes, labels=labels), view)
 
 
 def _label_words(analysis: Analysis) -> int | None:

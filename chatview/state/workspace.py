@@ -15,7 +15,8 @@ from chatview.model.layers import Layer, TopicLayer
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.query.corrections import following
-from chatview.query.editing import edited
+from chatview.query.editing import edited, reannotated
+from chatview.query.pseudonyms import Disguise
 from chatview.query.stored_selection import renamed, restored, stored
 from chatview.query.threads import unanswered
 from chatview.state.history import History
@@ -57,7 +58,7 @@ class Workspace:
         """What was read, and what the analysers found. Keys are made from its dialogue."""
         self._applied = edits or Edits()
         self.edited = edited(analysis, self._applied)
-        """The source with the user's corrections and notes. Edits use its names."""
+        """The source with the user's corrections, notes and labels. Edits use its names."""
         self.analysis = self.edited
         """What is shown: `edited`, through the disguise if there is one. Their numbers are the same."""
         self.disguise: Callable[[Analysis], Analysis] | None = None
@@ -289,11 +290,21 @@ class Workspace:
         change = Change(0) if before == self.edits else Change.EDITS
         if layers != self.source.layers:
             self.source = Analysis(self.source.dialogue, layers, self.plan.settings)
-        elif not anyway and (before.corrections, before.notes) == (self.edits.corrections, self.edits.notes):
-            return change
+        elif not anyway and before.corrections == self.edits.corrections:
+            return change | self._reannotate(before)
         self.edited = edited(self.source, self.edits)
         self.analysis = self.disguise(self.edited) if self.disguise else self.edited
         return change | Change.ANALYSIS
+
+    def _reannotate(self, before: Edits) -> Change:
+        if (before.notes, before.labels) == (self.edits.notes, self.edits.labels):
+            return Change(0)
+        self.edited = reannotated(self.source, self.edited, before, self.edits)
+        if isinstance(self.disguise, Disguise):
+            self.analysis = self.disguise.reannotated(self.analysis, self.edited)
+        else:
+            self.analysis = self.disguise(self.edited) if self.disguise else self.edited
+        return Change.ANALYSIS
 
     def _as_shown(self, name: str, layer: Layer) -> Layer:
         if not isinstance(layer, TopicLayer):

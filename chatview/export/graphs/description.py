@@ -5,7 +5,7 @@ from chatview.model.dialogue import Dialogue
 from chatview.model.palette import LIGHT
 from chatview.model.selection import PICK_KINDS
 from chatview.query.graphs import Graph
-from chatview.query.graphs.appearance import COLOURS, SIZES, Key, Look
+from chatview.query.graphs.appearance import COLOURS, SIZES, Key, Look, label_remark
 from chatview.query.phrases import counted, interval_name, stopwatch
 from chatview.query.selection_words import is_disguised
 from chatview.version import __version__
@@ -19,12 +19,15 @@ def description(graph: Graph, look: Look, legend: list[Key]) -> str:
     subject = f" of “{title}”" * bool(title) + (f" round {graph.label(graph.centre)}" if graph.centre else "")
     key = "; ".join(f"{LIGHT.of(colour)} {meaning}" for colour, meaning in legend)
     key = key and f": {key}"
+    column = look.column(graph.analysis)
+    colour = column.title if column else COLOURS["kind" if look.colour_by == "label" else look.colour_by]
     return "\n".join(
         [
             f"{kind} graph{subject}, by {CREATOR}.",
             f"Selection: {_selection(graph)}.",
             f"Method: {_method(graph)}",
-            f"Size shows {SIZES[look.size_by]} and colour shows {COLOURS[look.colour_by]}{key}.",
+            f"Size shows {SIZES[look.size_by]} and colour shows {colour}{key}.",
+            *filter(None, [label_remark(graph, look)]),
         ]
     )
 

@@ -52,7 +52,7 @@ def styled(graph: Graph, look: Look, places: Places) -> Styled:
     looks = appearance(graph, look)
     x, y = (place_all(graph, places) * [_SCALE, -_SCALE]).round(2).T + 0.0
     nodes = node_table(graph).with_columns(
-        pl.col("label", "main_topic", "entity_type").map_elements(xml_safe, pl.String),
+        pl.col(pl.String).map_elements(xml_safe, pl.String),
         x=x,
         y=y,
         size=np.interp(np.sqrt(looks.sizes), (0, 1), _RADII).round(2),

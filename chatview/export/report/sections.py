@@ -30,6 +30,7 @@ MOST = {
     "links": 10,
     "questions": 10,
     "notes": 200,
+    "labels": 12,
 }
 _QUOTES_A_TOPIC, _QUOTES_A_MOOD, _QUOTES_A_NOTE = 2, 3, 4
 _QUOTE_CHARS, _NOTED_CHARS = 400, 1200
@@ -72,6 +73,7 @@ class Sections:
             self.questions,
             self.moments,
             self.notes,
+            self.labels,
         )
         filled = len(self._rows) > 0
         return {"headline": self.headline()} | {part.__name__: part() if filled else None for part in parts}
@@ -187,6 +189,18 @@ class Sections:
         found = sorted(find_moments(self._analysis, picked, self._selection.interval), key=lambda m: m.row)
         rows = [{"title": m.title, "explanation": m.explanation, "quote": self._quote(m.row)} for m in found]
         return Listed(rows, len(rows))
+
+    def labels(self) -> list[dict[str, Any]]:
+        """Count the selection's cases by each label column's values."""
+        found = []
+        for column in self._analysis.labels:
+            present = self._dialogue.utterances.select(column.unit.columns)[self._rows].drop_nulls().unique()
+            values = column.words(column.of(present)["value"].drop_nulls()).alias("value")
+            counts = values.value_counts().sort("count", "value", descending=[True, False])
+            if len(values):
+                listed = Listed.of(counts, MOST["labels"])
+                found.append({"column": column, "listed": listed, "count": len(values), "of": len(present)})
+        return found
 
     def notes(self) -> Listed:
         notes, listed = touching(self._analysis.notes, self._rows), []

@@ -18,7 +18,7 @@ _NAME_CHARS = 80
 
 
 def _described(workspace: Workspace, saved: StoredSelection) -> str:
-    names = [*saved.speakers, *saved.entities, *saved.conversations, *saved.tags]
+    names = [*saved.speakers, *saved.entities, *saved.conversations, *saved.tags, *saved.labels]
     parts = (
         interval_name(workspace.dialogue, saved.interval) if saved.interval else "The whole time",
         ", ".join(name[:30] for name in names[:4]) + f" and {len(names) - 4:,} more" * (len(names) > 4),

@@ -21,6 +21,7 @@ _PICKS: dict[str, PickKind] = {
     "Entity": "entities",
     "Conversation": "conversations",
     "Tag": "tags",
+    "Label": "labels",
 }
 _MOST_LISTED = 2_000
 _NAME_CHARS = 80

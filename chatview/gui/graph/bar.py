@@ -1,6 +1,6 @@
 """The controls above the graph."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,8 +9,9 @@ from PySide6.QtCore import QStringListModel, Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QButtonGroup, QCompleter, QFrame, QLineEdit, QMenu, QPushButton
 
-from chatview.gui.controls import STRETCH, ElidedLabel, button, named, row, styled
+from chatview.gui.controls import STRETCH, ElidedLabel, button, caption, named, row, styled
 from chatview.query.graphs.appearance import COLOURS, SIZES, Look
+from chatview.query.labels import PlacedColumn
 
 
 class Bar(QFrame):
@@ -42,6 +43,7 @@ class Bar(QFrame):
         self.play.setMinimumWidth(68)
         self.show_playing(False)
         self.choices: dict[str, QAction] = {}
+        self.label_choices: dict[tuple[str, bool], QAction] = {}
         self.look = _opener("Look", self._look_menu(), "What size and colour show, and which links")
         self.node = _opener("Node", node_menu, "Pin, expand or find a path from the chosen node")
         self.tidy = button("Tidy", self.tidy_pressed.emit, "quiet")
@@ -76,11 +78,27 @@ class Bar(QFrame):
                 action = menu.addAction(f"{verb} by {words}", partial(self._choose, {field: value}))
                 action.setCheckable(True)
                 self.choices[value] = group.addAction(action)
-            menu.addSeparator()
+            last_line = menu.addSeparator()
+        self._colours, self._after_colours = group, last_line
         self.hide_inferred = menu.addAction("Hide inferred links")
         self.hide_inferred.setCheckable(True)
         self.hide_inferred.triggered.connect(self.stated_only_chosen)
         return menu
+
+    def offer_labels(self, columns: Sequence[PlacedColumn]) -> None:
+        menu = self.look.menu()
+        for old in self.label_choices.values():
+            self._colours.removeAction(old)
+            menu.removeAction(old)
+            old.deleteLater()
+        self.label_choices = {}
+        for column in columns:
+            action = QAction(caption(f"Colour by label: {column.title}"), menu, checkable=True)
+            change = {"colour_by": "label", "label": column.key}
+            action.triggered.connect(lambda *_, change=change: self._choose(change))
+            menu.insertAction(self._after_colours, action)
+            self.label_choices[column.key] = self._colours.addAction(action)
+            action.setChecked((self._look.colour_by, self._look.label) == ("label", column.key))
 
     def _choose(self, change: dict[str, Any]) -> None:
         self.look_chosen.emit(replace(self._look, **change))
@@ -88,8 +106,9 @@ class Bar(QFrame):
     def show_state(self, tab: str, look: Look, stated_only: bool) -> None:
         self._look = look
         self.tabs[tab].setChecked(True)
-        for value in (look.size_by, look.colour_by):
-            self.choices[value].setChecked(True)
+        self.choices[look.size_by].setChecked(True)
+        by_label = look.label if look.colour_by == "label" else None
+        (self.label_choices[by_label] if by_label else self.choices[look.colour_by]).setChecked(True)
         for size in SIZES:
             self.choices[size].setEnabled(tab != "matrix")
         self.hide_inferred.setChecked(stated_only)

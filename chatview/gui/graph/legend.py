@@ -38,7 +38,8 @@ class Legend(QWidget):
         self.make_room(Look(), 0)
 
     def make_room(self, look: Look, figure_px: int) -> None:
-        self._lines = {"community": 2, "mood": 2, "topic": 2 + (figure_px >= _TALL_PX)}.get(look.colour_by, 1)
+        many = 2 + (figure_px >= _TALL_PX)
+        self._lines = {"community": 2, "mood": 2, "label": 2, "topic": many}.get(look.colour_by, 1)
         self.setFixedHeight((self._lines + 1) * _LINE_PX + 8)
 
     def describe(self, shown: Graph, whole: Graph, style: Style, *, pinned: bool) -> None:
@@ -70,14 +71,14 @@ class Legend(QWidget):
             ]
         if pinned:
             marks += [("pin", "text", "Pinned")]
-        self._show(marks + ([] if by_kind else _colours(style)), [_cut(shown, whole), style.note, *notes])
+        self._show(marks + ([] if by_kind else _colours(style)), [*_warnings(shown, whole, style), *notes])
 
     def describe_matrix(self, shown: Graph, whole: Graph, style: Style) -> None:
         most = int(shown.edges["weight"].to_numpy().max(initial=0))
         shades: Entry = "shades", "accent", f"Row answers column, up to {most:,}×"
         hidden = "Inferred links are hidden." if shown.stated_only else "Inferred replies count."
         self._show(
-            [shades, *_colours(style)], [_cut(shown, whole), style.note, "Boxes are communities.", hidden]
+            [shades, *_colours(style)], [*_warnings(shown, whole, style), "Boxes are communities.", hidden]
         )
 
     def clear(self) -> None:
@@ -142,6 +143,12 @@ def _colours(style: Style) -> list[Entry]:
     for colour, meaning in style.legend:
         meanings.setdefault(theme.current().of(colour), (colour, []))[1].append(meaning)
     return [("speaker", colour, " / ".join(names)) for colour, names in meanings.values()]
+
+
+def _warnings(shown: Graph, whole: Graph, style: Style) -> list[str]:
+    """That colours are guesses comes first, where a narrow window cannot cut it off."""
+    notes = [_cut(shown, whole), style.note]
+    return notes[::-1] if style.look.colour_by == "label" else notes
 
 
 def _cut(shown: Graph, whole: Graph) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from chatview.model.arrays import Floats
 from chatview.model.palette import Colour
 from chatview.query.graphs import Graph, build_graph
-from chatview.query.graphs.appearance import Appearance, Key, Look, appearance
+from chatview.query.graphs.appearance import Appearance, Key, Look, appearance, label_remark
 from chatview.query.graphs.measures import communities
 
 _QUICK_EDGES = 600
@@ -79,7 +79,7 @@ class Stylist:
     def style(self, shown: Graph, look: Look) -> Style:
         assert self._sized_from and self._grouped_from
         grouped = look.colour_by == "community"
-        plain = appearance(shown, Look(colour_by="kind" if grouped else look.colour_by))
+        plain = appearance(shown, Look() if grouped else replace(look, size_by="activity"))
         style = Style(plain.sizes, plain.colours, plain.legend, look)
         borrowed = {}
         if look.size_by != "activity":
@@ -100,7 +100,7 @@ class Stylist:
         notes += ["They are measured on the strongest links only; files use all."] * (
             self._core_only and bool(borrowed)
         )
-        return replace(style, note=" ".join(notes))
+        return replace(style, note=" ".join(filter(None, [label_remark(shown, look), *notes])))
 
     def _looked_up(self, basis: Graph, look: Look, shown: Graph) -> tuple[Appearance, list[int]]:
         """Return a graph's appearance, and the row in it of each node on show, or -1."""

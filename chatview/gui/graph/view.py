@@ -52,6 +52,7 @@ class GraphView(QWidget):
         self.side = Side()
         self.setLayout(column(self.bar, row(self.side, self.figure, gap=0), gap=0))
         self._connect()
+        self.bar.offer_labels(workspace.analysis.labels)
         self._show_controls()
 
     def _connect(self) -> None:
@@ -67,7 +68,14 @@ class GraphView(QWidget):
         self.side.chooser.chosen.connect(self._organise)
         self.side.strangers.chosen.connect(self._show_strangers)
         self.side.turned.connect(self._turn_side)
+        self.workspace.listen(self._follow_labels)
         self.workspace.listen(self._changed)
+
+    def _follow_labels(self, change: Change) -> None:
+        if Change.ANALYSIS in change:
+            self.bar.offer_labels(self.workspace.analysis.labels)
+            if self.look.colour_by == "label" and not self.look.column(self.workspace.analysis):
+                self.set_look(Look(self.look.size_by))
 
     # What the window and the commands call
 

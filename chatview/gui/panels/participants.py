@@ -13,6 +13,7 @@ from chatview.gui.painting import DIMMED, PILL_WIDTH_PX, RIGHT, rectangles, roun
 from chatview.gui.theme import Size, colour, font
 from chatview.model.arrays import Floats, Ints
 from chatview.model.selection import Selection
+from chatview.query.labels import speaker_lines
 from chatview.query.phrases import counted, percent
 from chatview.state.workspace import Change, Workspace
 
@@ -89,7 +90,9 @@ class SpeakerRows(CorrectableRows):
             f"{100 * rate[0]:.1f} {style}" for style, rate in totals.style_rates().items() if rate[0] >= 0
         ]
         lines += [f"In 100 words: {', '.join(rates)}"] * bool(rates)
-        return tip(row.name, *lines, row.mood_words)
+        return tip(
+            row.name, *lines, row.mood_words, *speaker_lines(self.workspace.analysis.labels, row.group)
+        )
 
 
 class ParticipantsPanel(Panel):

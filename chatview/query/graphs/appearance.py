@@ -1,5 +1,6 @@
 """The size and colour of each node, the same in the window and in files."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
@@ -8,9 +9,12 @@ import polars as pl
 
 from chatview.errors import UsageError
 from chatview.model.arrays import Floats
+from chatview.model.labels import Unit
 from chatview.model.palette import LIGHT, Colour
+from chatview.query.analysis import Analysis
 from chatview.query.graphs.graph import NODE_KINDS, Graph, Node
 from chatview.query.graphs.measures import betweenness, communities, pagerank
+from chatview.query.labels import PlacedColumn
 
 SizeBy: TypeAlias = Literal["activity", "pagerank", "betweenness"]
 ColourBy: TypeAlias = Literal["kind", "community", "mood", "topic"]
@@ -32,12 +36,20 @@ _LEANING = 0.15
 @dataclass(frozen=True)
 class Look:
     size_by: SizeBy = "activity"
-    colour_by: ColourBy = "kind"
+    colour_by: ColourBy | Literal["label"] = "kind"
+    label: tuple[str, bool] | None = None
+    """The key of the label column, where colour shows one."""
 
     def __post_init__(self) -> None:
-        for value, choices in ((self.size_by, get_args(SizeBy)), (self.colour_by, get_args(ColourBy))):
+        colours = (*get_args(ColourBy), *["label"] * bool(self.label))
+        for value, choices in ((self.size_by, get_args(SizeBy)), (self.colour_by, colours)):
             if value not in choices:
                 raise UsageError(f"Nodes cannot show {value!r}.", f"Choose one of: {', '.join(choices)}.")
+
+    def column(self, analysis: Analysis) -> PlacedColumn | None:
+        """Return the label column that colour shows, if it still exists."""
+        shown = (each for each in analysis.labels if self.colour_by == "label" and each.key == self.label)
+        return next(shown, None)
 
     @property
     def needs(self) -> tuple[str, ...]:
@@ -57,7 +69,8 @@ class Appearance:
 def appearance(graph: Graph, look: Look) -> Appearance:
     """Give it the whole graph: thinning changes centralities and communities."""
     colourings = {"kind": _by_kind, "community": _by_community, "mood": _by_mood, "topic": _by_topic}
-    keys, legend = colourings[look.colour_by](graph)
+    column = look.column(graph.analysis)
+    keys, legend = _by_label(graph, column) if column else colourings.get(look.colour_by, _by_kind)(graph)
     used = set(keys)
     return Appearance(
         _sizes(graph, look.size_by), [colour for colour, _ in keys], [key for key in legend if key in used]
@@ -110,6 +123,47 @@ def _by_community(graph: Graph) -> tuple[list[Key], list[Key]]:
     keys[None] = "faint", "No links"
     others: Key = "mark", "Smaller communities"
     return [keys.get(number, others) for number in communities(graph)], [*keys.values(), others]
+
+
+def label_remark(graph: Graph, look: Look) -> str:
+    """Say how far the colours of a label can be trusted, and whose they are."""
+    if not (column := look.column(graph.analysis)):
+        return ""
+    borrowed = "People are coloured by their selected conversations." * _is_borrowed(graph, column)
+    return f"{column.caveat} {borrowed}".strip()
+
+
+def _is_borrowed(graph: Graph, column: PlacedColumn) -> bool:
+    return column.unit is Unit.PARTICIPANT or (column.unit is Unit.CONVERSATION and graph.directed)
+
+
+def _by_label(graph: Graph, column: PlacedColumn) -> tuple[list[Key], list[Key]]:
+    """A value has one hue whether typed or predicted, and no hue stands for two values."""
+    analysis, kind, cases = graph.analysis, column.unit.columns[-1], column.cases
+    if _is_borrowed(graph, column):
+        said = analysis.dialogue.utterances.select("conversation", "speaker")[analysis.rows(graph.selection)]
+        said, kind = said.drop_nulls().unique(), "speaker"
+        values = pl.col("value")
+        cases = (
+            said.with_columns(column.of(said)["value"])
+            .drop_nulls()
+            .group_by(kind)
+            .agg(pl.when(values.n_unique() == 1).then(values.first()).otherwise(-1).alias("value"))
+        )
+    twins = (each for each in analysis.labels if each.name == column.name)
+    counts: Counter[str] = Counter()
+    for each in twins:
+        counts.update(each.words(each.cases["value"]))
+    hues = {value: hue for hue, value in enumerate(sorted(v for v, _ in counts.most_common(len(LIGHT.hues))))}
+    others: Key = "muted", f"Rarer values of {column.title}"
+    keys: dict[int | None, Key] = {
+        number: (hues[value], column.pick_name(number))
+        for number, value in enumerate(column.values)
+        if value in hues
+    }
+    keys |= {-1: ("mark", "Several values"), None: ("faint", f"No {column.title}")}
+    found = {Node(kind, number).id: value for number, value in cases.select(kind, "value").iter_rows()}
+    return [keys.get(found.get(node), others) for node in graph.nodes["id"]], [*keys.values(), others]
 
 
 def _by_mood(graph: Graph) -> tuple[list[Key], list[Key]]:

@@ -8,6 +8,7 @@ from chatview.model.axis import AxisKind
 from chatview.query.graphs.appearance import main_topics, node_moods
 from chatview.query.graphs.graph import Graph
 from chatview.query.graphs.measures import speaker_measures
+from chatview.query.labels import label_fields
 from chatview.query.links import contacts
 
 
@@ -52,7 +53,12 @@ def node_table(graph: Graph) -> pl.DataFrame:
     nodes = graph.nodes.select(
         pl.exclude("^_.*$"), sentiment_score=node_moods(graph), main_topic=topics.gather(main_topics(graph))
     )
-    return nodes.hstack(speaker_figures(graph).drop("id")) if graph.directed else nodes
+    if graph.directed:
+        nodes = nodes.hstack(speaker_figures(graph).drop("id"))
+    for kind in ("speaker", "conversation")[: 1 if graph.directed else 2]:
+        number = pl.col("id").str.extract(rf"^{kind}:(\d+)$").cast(pl.Int32).alias(kind)
+        nodes = nodes.with_columns(**label_fields(graph.analysis.labels, nodes.select(number)))
+    return nodes
 
 
 def known_values(table: pl.DataFrame) -> list[dict[str, Any]]:

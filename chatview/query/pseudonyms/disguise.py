@@ -11,7 +11,8 @@ from chatview.model.arrays import Bools
 from chatview.model.dialogue import Dialogue
 from chatview.model.layers import Layer, MentionLayer, TopicLayer, UtteranceLayer
 from chatview.query.analysis import Analysis
-from chatview.query.notes import tag_names
+from chatview.query.labels import PlacedColumn
+from chatview.query.notes import PlacedNote, tag_names
 from chatview.query.pseudonyms import surroundings
 from chatview.query.pseudonyms.finding import Care, Finder
 from chatview.query.pseudonyms.rewriting import Rewritten, rewrite_prose, rewrite_values, rewritten
@@ -69,17 +70,42 @@ class Disguise:
             self._learn(people)
         if not self._shown or self._shown[0] is not edited.dialogue:
             self._shown = edited.dialogue, self._dialogue(edited.dialogue, speakers)
-        names = tag_names(edited.notes)
-        tags = dict(zip(names, _distinct(map(self.text, names)), strict=True))
         return Disguised(
             self._shown[1],
             {name: self._layer(layer, speakers) for name, layer in edited.layers.items()},
             {name: self._setting(value) for name, value in edited.settings.items()},
-            notes=tuple(n._replace(tag=tags[n.tag], text=self._note(n.text)) for n in edited.notes),
+            notes=self._notes(edited),
+            labels=self._labels(edited),
             hidden_speakers=edited.hidden_speakers,
             original=edited,
             disguise=self,
         )
+
+    def reannotated(self, shown: Analysis, edited: Analysis) -> Analysis:
+        """Return what is shown with the notes and labels of `edited`, which has changed in nothing else."""
+        return shown.annotated(self._notes(edited), self._labels(edited), original=edited)
+
+    def _notes(self, edited: Analysis) -> tuple[PlacedNote, ...]:
+        names = tag_names(edited.notes)
+        tags = dict(zip(names, _distinct(map(self.text, names)), strict=True))
+        return tuple(n._replace(tag=tags[n.tag], text=self._note(n.text)) for n in edited.notes)
+
+    def _labels(self, edited: Analysis) -> tuple[PlacedColumn, ...]:
+        names = list(dict.fromkeys(column.name for column in edited.labels))
+        shown = dict(zip(names, _distinct(map(self._label, names)), strict=True))
+        return tuple(
+            replace(
+                column,
+                name=shown[column.name],
+                note=self._note(column.note),
+                values=tuple(_distinct(map(self._label, column.values))),
+            )
+            for column in edited.labels
+        )
+
+    def _label(self, words: str) -> str:
+        """A label has no context, and may name somebody who is never mentioned."""
+        return self._note(rewritten(self._finder, words, Care.LABEL))
 
     def text(self, text: str) -> str:
         """Disguise words of the user's own, such as a tag or the name of a saved selection."""

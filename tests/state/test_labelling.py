@@ -1,0 +1,160 @@
+import json
+from dataclasses import replace
+
+import networkx as nx
+import polars as pl
+import pytest
+
+import chatview
+from chatview.cli import main
+from chatview.errors import UsageError
+from chatview.export.graphs import write_graph
+from chatview.export.report.page import report_page
+from chatview.model.edits import Action, Correction, Note
+from chatview.model.labels import Unit
+from chatview.model.selection import Selection
+from chatview.query.graphs import build_graph
+from chatview.query.graphs.appearance import Look, appearance
+from chatview.state.disguising import pseudonymise
+from chatview.state.labelling import column_from_frame, labels_frame, remove_column, set_column, set_label
+from chatview.state.opening import Request, read_request
+from chatview.state.projects import disguised_project_of, project_of
+from chatview.state.workspace import Workspace
+from chatview.store.project import read_project, write_project
+
+ROWS = [(n, name, f"Hello there {n}") for n, name in enumerate(["Zorana", "Tibor", "Zorana", "Okonkwo"])]
+
+
+def opened(dialogue, only=("replies",)):
+    return Workspace(chatview.analyse(dialogue, only=only, cache=False))
+
+
+def put(workspace, name, frame, **more):
+    column, left = column_from_frame(workspace, name, pl.DataFrame(frame), **more)
+    set_column(workspace, column)
+    return left
+
+
+@pytest.fixture
+def work(make_dialogue):
+    workspace = opened(make_dialogue(ROWS, conversation=["one", "one", "two", "two"]))
+    put(workspace, "team", {"speaker": ["Zorana", "Tibor"], "label": ["red", "blue"]})
+    guesses = {"conversation": ["one", "two"], "label": ["business", "family"], "probability": [0.9, 0.6]}
+    put(workspace, "kind", guesses, predicted=True, note="Right 80% of the time.")
+    return workspace
+
+
+def teams(workspace):
+    return dict(labels_frame(workspace, Unit.SPEAKER).iter_rows())
+
+
+def test_labels_and_predictions_are_columns_and_filters(work):
+    table = work.analysis.table
+    assert table("utterances")["label_team"].to_list() == ["red", "blue", "red", None]
+    assert table("speakers")["label_team"].to_list() == ["red", "blue", None]
+    assert table("conversations")["predicted_kind_probability"].to_list() == [0.9, 0.6]
+    assert table("labels", speaker="Okonkwo").rows() == [("kind", "two", None, "family", True, 0.6)]
+    assert table("utterances", label="Team=RED")["id"].to_list() == [0, 2]
+    assert table("utterances", label={"predicted_kind": "family"})["id"].to_list() == [2, 3]
+    for wrong in ("team", "age=3", "team=green"):
+        with pytest.raises(UsageError):
+            table("utterances", label=wrong)
+
+
+def test_labels_follow_renames_merges_and_hiding(work):
+    work.correct(Correction(Action.RENAME_SPEAKER, "Tibor", "Tib"))
+    assert teams(work) == {"Zorana": "red", "Tib": "blue"}
+    work.correct(Correction(Action.RENAME_SPEAKER, "Tib", "Zorana"))
+    assert teams(work) == {"Zorana": "red"}
+    set_label(work, "team", "", speaker=0)
+    assert teams(work) == {}
+    work.undo()
+    work.undo()
+    work.correct(Correction(Action.HIDE_SPEAKER, "Zorana"))
+    assert teams(work) == {"Tib": "blue"}
+
+
+def test_a_pick_keeps_its_meaning_when_values_are_renumbered(work):
+    work.select(work.analysis.select(label="team=red"))
+    set_label(work, "team", "amber", speaker=2)
+    assert work.listed_rows.tolist() == [0, 2]
+    set_label(work, "team", "red", speaker=2)
+    assert work.listed_rows.tolist() == [0, 2, 3]
+    remove_column(work, "team")
+    assert work.selection == Selection()
+
+
+def test_a_label_or_a_note_keeps_the_indexes(work):
+    work.correct(Correction(Action.RENAME_SPEAKER, "Tibor", "Tib"))
+    index, columns = work.analysis.scope(Selection()).index("speakers"), work.analysis.columns
+    set_label(work, "team", "green", speaker=2)
+    work.edit(replace(work.edits, notes=(Note(work.key(0), work.key(1), "start"),)))
+    assert work.analysis.scope(Selection()).index("speakers") is index and work.analysis.columns is columns
+    assert work.analysis.table("utterances", tag="start")["label_team"].to_list() == ["red", "blue"]
+
+
+def test_one_recordings_a_is_not_anothers(make_dialogue):
+    rows = [(n, "AB"[n % 2], "Hello") for n in range(4)]
+    first = opened(make_dialogue(rows[:2], conversation=["one"] * 2))
+    set_label(first, "role", "caller", speaker=0)
+    both = opened(make_dialogue(rows, conversation=["one", "one", "two", "two"]))
+    both.edit(first.edits)
+    assert put(both, "age", {"speaker": ["A"], "label": ["old"]}).height == 1
+    put(both, "mood", {"conversation": ["two"], "speaker": ["A"], "label": ["calm"]})
+    table = both.analysis.table("utterances")
+    assert table["label_role"].to_list() == ["caller", None, None, None]
+    assert table["label_mood"].to_list() == [None, None, "calm", None]
+
+
+def test_projects_keep_and_join_labels(work, tmp_path):
+    paths = tmp_path / "a.chatview", tmp_path / "b.chatview"
+    write_project(paths[0], project_of(work))
+    assert read_project(paths[0]).edits == work.edits
+    set_label(work, "team", "green", speaker=2)
+    set_label(work, "team", "green", speaker=0)
+    write_project(paths[1], project_of(work))
+    work.edit(read_request(Request(paths)).edits)
+    assert teams(work) == {"Zorana": "red", "Tibor": "blue", "Okonkwo": "green"}
+    assert len(work.edits.labels) == 2
+
+
+def test_a_disguise_hides_names_in_labels(work):
+    pseudonymise(work)
+    set_label(work, "knows_zorana", "tibor's friend", speaker=2)
+    put(work, "Okonkwo", {"speaker": ["Tibor"], "label": ["Zorana"]}, predicted=True, note="Ask Tibor")
+    project = disguised_project_of(work)
+    written = str(project.edits) + work.analysis.table("labels").write_csv()
+    written += work.analysis.table("speakers").write_csv() + report_page(work.analysis, Selection(), {})
+    assert not [name for name in ("zorana", "tibor", "okonkwo") if name in written.lower()]
+    again = opened(project.dialogue)
+    again.edit(project.edits)
+    assert again.analysis.table("labels").equals(work.analysis.table("labels"))
+    assert again.analysis.table("labels", label="team=blue")["label"].to_list()[0] == "blue"
+
+
+def test_graphs_and_the_report_mark_predictions(work, tmp_path):
+    set_label(work, 'a "b" <c>', "x\x00<y>", speaker=0)
+    look, graph = Look("activity", "label", ("kind", True)), build_graph(work.analysis, Selection())
+    meanings = [meaning for _, meaning in appearance(graph, look).legend]
+    assert meanings == ["kind: business (predicted)", "kind: family (predicted)", "Several values"]
+    write_graph(build_graph(work.analysis, Selection(), "semantic"), tmp_path / "g.graphml", look)
+    read = nx.read_graphml(tmp_path / "g.graphml")
+    assert read.nodes["conversation:1"]["predicted_kind"] == "family"
+    assert read.nodes["speaker:0"]["label_team"] == "red" and "80%" in read.graph["description"]
+    assert "Predicted by a model. Right 80%" in report_page(work.analysis, Selection(), {})
+
+
+def test_commands_select_by_label(work, tmp_path, capsys):
+    write_project(path := tmp_path / "a.chatview", project_of(work))
+    with pytest.raises(SystemExit):
+        main(["table", "conversations", str(path), "--label", "kind=family", "--json"])
+    assert json.loads(capsys.readouterr().out)["conversation"] == "two"
+
+
+def test_labels_survive_awkward_dialogues(awkward_dialogue):
+    workspace = opened(awkward_dialogue, only=())
+    for unit in Unit:
+        cases = workspace.analysis.table("utterances").select(*unit.columns, label=pl.lit("x")).drop_nulls()
+        assert put(workspace, unit.name, cases).is_empty()
+        assert labels_frame(workspace, unit).height == cases.n_unique()
+        assert workspace.analysis.table("utterances")[f"label_{unit.name}"].count() == cases.height
