@@ -19,7 +19,8 @@ from chatview.text.lexicons import (
 MAX_CATEGORIES = 500
 _HINT = "Give a LIWC .dic file, the General Inquirer as CSV, or lines such as `mother,family`."
 _WORD_HEADS = {"word", "words", "term", "terms", "dicterm", "entry", "token", "phrase"}
-_CATEGORY_HEADS = {"category", "categories", "class", "label", "tag", "group"}
+_CATEGORY_HEAD = re.compile(r"(?:category|categories|class|label|tag|group)[ _]?\d*")
+_FEW_CATEGORIES = 5
 _NO_CATEGORIES = {"", "source", "othtags", "othrtags", "defined"}
 _TICKS = {"", "0", "1", "x", "true", "false", "na", "nan"}
 
@@ -60,14 +61,21 @@ def _table_pairs(path: Path, lines: list[str]) -> Iterable[tuple[str, str]]:
         if word is None:
             continue
         below = {n: row for n, row in rows.items() if n > number}
-        if columns := [at for at, cell in enumerate(header) if cell in _CATEGORY_HEADS]:
-            return _listed_pairs(path, below, word, slice(columns[0], None if columns[0] > word else word))
         names = [name for name in header if name not in _NO_CATEGORIES and name != header[word]]
         if names and below and _is_ticked(header, names, list(below.values())[:HEAD_LINES]):
             _check_size(path, len(names))
             table = inquirer_table(lines, names, header[word])
             return ((entry, name) for entry, tags in table.items() for name in compress(names, tags))
-    return _listed_pairs(path, rows, 0, slice(1, None))
+        if columns := [at for at, cell in enumerate(header) if _CATEGORY_HEAD.fullmatch(cell)]:
+            # Cells past the header's end are further categories, but other columns are notes.
+            return _listed_pairs(path, below, word, set(range(len(header))) - set(columns))
+    pairs = list(_listed_pairs(path, rows, 0, {0}))
+    if len({name for _, name in pairs}) > max(_FEW_CATEGORIES, 0.8 * len(pairs)):
+        raise ReadError(
+            f"Nearly every category in {path.name} has only one word, so its layout is unclear.",
+            "Give a word and its category on each line, under the header `word,category`.",
+        )
+    return pairs
 
 
 def _is_ticked(header: list[str], names: list[str], rows: list[list[str]]) -> bool:
@@ -77,12 +85,12 @@ def _is_ticked(header: list[str], names: list[str], rows: list[list[str]]) -> bo
 
 
 def _listed_pairs(
-    path: Path, rows: dict[int, list[str]], word: int, names: slice
+    path: Path, rows: dict[int, list[str]], word: int, others: set[int]
 ) -> Iterator[tuple[str, str]]:
     """Lines of one cell above the first pair are a title."""
     started = False
     for number, row in rows.items():
-        found = [name for name in row[names] if name]
+        found = [name for at, name in enumerate(row) if name and at not in others]
         if any(re.fullmatch(r"[-+.,\d]+", name) for name in found):
             raise ReadError(f"Line {number} of {path.name} has a number in place of a category.", _HINT)
         if found and len(row) > word and row[word]:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -95,7 +96,7 @@ def read_inquirer(path: Path, categories: Sequence[str]) -> list[Lexicon]:
 
 def read_lines(path: Path) -> list[str]:
     text = read_user_file(path, "lexicon", MAX_BYTES).lower().replace("’", "'").replace("−", "-")
-    return re.split(r"\r\n?|\n", text)
+    return re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text))
 
 
 def cells(line: str, separator: str) -> list[str]:

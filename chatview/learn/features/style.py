@@ -70,7 +70,10 @@ _WORDS = {
     "waw written apart": "^و$",
     "Persian and dialect letters": "[پچژڤڨگکیھہۆ]",
     "Arabic ligatures": r"[\x{FB50}-\x{FDFF}\x{FE70}-\x{FEFC}]",
-    **{f"Arabic letter {letter}": letter for letter in _ARABIC_LETTERS},
+    **{f"words with {letter}": letter for letter in _ARABIC_LETTERS},
+    # The letters that are also prefixes and suffixes.
+    **{f"words starting with {letter}": f"^{letter}" for letter in "بتحشعفكلمنهوي"},
+    **{f"words ending in {letter}": f"{letter}$" for letter in "اتجشكمن"},
 }
 _NUMBERS = {"Western digits": "[0-9]", "Arabic-Indic digits": "[٠-٩۰-۹]"}
 _EMOJI = {
