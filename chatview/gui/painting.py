@@ -1,12 +1,13 @@
 """Marks that several views paint: text, many rectangles at once, and moods."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QStaticText
 
 from chatview.gui import theme
 from chatview.gui.theme import Size, colour, font
@@ -15,6 +16,7 @@ from chatview.query.phrases import signed
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute
 CENTRE = Qt.AlignmentFlag.AlignHCenter
+_SPARE_BEFORE = {LEFT: 0, CENTRE: 0.5, RIGHT: 1}
 PILL_WIDTH_PX, PILL_HEIGHT_PX = 42, 18
 LITTLE_EVIDENCE, AMPLE_EVIDENCE = 10, 100
 """A mood that rests on less than the first is drawn hollow, and on less than the second, pale."""
@@ -31,24 +33,36 @@ def text(
     align: Qt.AlignmentFlag = LEFT,
 ) -> float:
     """Draw one line, centred in height and elided to fit. Returns its width."""
-    painter.setFont(face or font())
+    face = face or font()
+    line, width, height = _line(words[:400], face, int(area.width()))
+    painter.setFont(face)
     painter.setPen(colour(ink))
-    metrics = painter.fontMetrics()
-    shown = metrics.elidedText(" ".join(words[:400].split()), Qt.TextElideMode.ElideRight, int(area.width()))
-    painter.drawText(area, align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, shown)
-    return metrics.horizontalAdvance(shown)
+    left = area.left() + (area.width() - width) * _SPARE_BEFORE[align]
+    painter.drawStaticText(QPointF(left, area.center().y() - height / 2), line)
+    return width
+
+
+@lru_cache(maxsize=2048)
+def _line(words: str, face: QFont, room_px: int) -> tuple[QStaticText, int, int]:
+    """Most lines come again in the next frame, and shaping them is a fifth of its time."""
+    metrics = QFontMetrics(face)
+    line = QStaticText(metrics.elidedText(" ".join(words.split()), Qt.TextElideMode.ElideRight, room_px))
+    line.setTextFormat(Qt.TextFormat.PlainText)
+    return line, metrics.horizontalAdvance(line.text()), metrics.height()
 
 
 def rectangles(
     painter: QPainter, ink: QColor, x: ArrayLike, y: ArrayLike, width: ArrayLike, height: ArrayLike
 ) -> None:
     """Fill many rectangles in one call, on whole pixels. Making a QRectF for each would fill the frame."""
-    sides = np.column_stack(np.broadcast_arrays(x, y, width, height))
-    if not len(sides):
+    count = np.broadcast(x, y, width, height).size
+    if not count:
         return
     batch = PrimitiveArray(QRectF, 4)
-    batch.resize(len(sides))
-    batch.ndarray()[:] = np.rint(sides)
+    batch.resize(count)
+    sides = batch.ndarray()
+    sides[:, 0], sides[:, 1], sides[:, 2], sides[:, 3] = x, y, width, height
+    np.rint(sides, out=sides)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(ink)

@@ -120,7 +120,13 @@ class SearchBox(QLineEdit):
         self.clear()
         self.apply()
 
+    def _prepare(self) -> None:
+        """Fold the text ahead of the first search."""
+        in_background(partial(folded_text, self.workspace.dialogue), must_finish=True)
+
     def _on_change(self, change: Change) -> None:
+        if Change.PROGRESS in change and not self.workspace.working:
+            self._prepare()
         if not change & (Change.SELECTION | Change.ANALYSIS | Change.REVEAL):
             return
         search, disguise = self.workspace.selection.search, self.workspace.disguise
@@ -175,9 +181,8 @@ class SearchBox(QLineEdit):
         self._place_notice()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        # The text is folded while the first word is being typed.
         if event.reason() not in (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason):
-            in_background(partial(folded_text, self.workspace.dialogue), must_finish=True)
+            self._prepare()
         super().focusInEvent(event)
 
     def event(self, event: QEvent) -> bool:

@@ -274,6 +274,7 @@ class Window(QMainWindow):
         if old is not None:
             # With no parent it would be Python's, and the collector could destroy it from another thread.
             old.setParent(self)
+            old.hide()
             if old is not self._viewer:
                 old.deleteLater()
         self.setCentralWidget(page)
