@@ -8,7 +8,7 @@ import polars as pl
 
 from chatview.model.arrays import Ints
 from chatview.model.dialogue import Dialogue
-from chatview.text.stems import plainly_spelt
+from chatview.text.arabic.spelling import plainly_spelt
 
 NEVER_FOLDED = "\u200b"
 """A character that no folded text holds."""

@@ -10,6 +10,7 @@ import polars as pl
 
 from chatview.errors import UsageError
 from chatview.query.folding import fold, fold_all
+from chatview.text.arabic.searching import WORD, always_contains, under_clitics
 
 SYNTAX = {
     "boat hire": "Both, in any order, even inside longer words",
@@ -100,8 +101,16 @@ def _term(found: re.Match[str]) -> Term:
     stem = plain.rstrip("* ") if re.search(r"\w\*$", plain) else plain
     pattern = _SPECIAL.sub(r"\\\g<0>", stem).replace(" ", r"\s+")
     if phrase is not None:
+        # In Arabic a whole word is still that word under its clitics.
+        pattern = WORD.sub(lambda word: _arabic(word, open_ended=stem != plain), pattern)
         pattern = _edge(stem[0]) + pattern + _edge(stem[-1]) * (stem == plain)
+    elif WORD.fullmatch(plain) and not always_contains(plain):
+        pattern = rf"\b{under_clitics(plain)}\b|{pattern}"
     return Term(pattern, excluded=excluded)
+
+
+def _arabic(word: re.Match[str], *, open_ended: bool) -> str:
+    return under_clitics(word[0], whole=not (open_ended and word.end() == len(word.string)))
 
 
 def _edge(letter: str) -> str:

@@ -21,6 +21,7 @@ from chatview.query.notes import note_columns, rows_under, touching
 from chatview.query.rhythm import rhythm
 from chatview.query.scope import Tally
 from chatview.query.threads import unanswered
+from chatview.query.token_table import token_table
 from chatview.query.word_use import LAST_END, entropies, words_per_minute
 from chatview.text.tokens import word_counts
 
@@ -224,6 +225,7 @@ TABLES = {
     "moments": Table(moments, ("sentiment", "entities", "language")),
     "rhythm": Table(rhythm, ()),
     "conversations": Table(_conversations, ()),
+    "tokens": Table(token_table, ()),
 }
 
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from chatview.data_files import data_path
 from chatview.model.arrays import Bools
-from chatview.text.stems import plainly_spelt
+from chatview.text.arabic.spelling import plainly_spelt
 
 _LAUGHTER = r"^(?:[abm]?u?(?:[hj][aei]){2,}h?|l(?:o+l)+z?|[ха]{4,}|[هخ]{3,}|[哈呵嘿嘻]+)$"
 _DRAWN_OUT = "|".join(letter * 3 for letter in "aehmorsuwyzاويه")

@@ -17,7 +17,7 @@ class Language:
     """
 
     name: ClassVar[str] = "language"
-    version: ClassVar[int] = 1
+    version: ClassVar[int] = 2
     needs: ClassVar = (languages_of,)
 
     def analyse(self, dialogue: Dialogue, progress: Progress) -> UtteranceLayer:

@@ -32,7 +32,7 @@ class Topics:
     """
 
     name: ClassVar[str] = "topics"
-    version: ClassVar[int] = 3
+    version: ClassVar[int] = 4
     needs: ClassVar = (tokens_of, languages_of)
     method: str = setting("gaps", "How boundaries are found", choices=("gaps", "windowless"))
     level: int = setting(DEFAULT_LEVEL, "Detail, from a few broad topics to many", limits=(0, LEVELS - 1))

@@ -35,7 +35,7 @@ class Content:
     spelling: pl.Series
     """How each form is usually written inside a sentence."""
     noun_share: Floats
-    """The share of each stem's uses that follow an English determiner."""
+    """The share of each stem's uses that follow an English determiner or have the Arabic article."""
     called_share: Floats
     """The share of each stem's uses that hail somebody or sign a message."""
     tokens: Ints
@@ -69,7 +69,8 @@ def content_of(dialogue: Dialogue, rows: Ints) -> Content:
         used.sum_duplicates()
         return used
 
-    nouns = np.bincount(stem[_after(tokens, _DETERMINERS)[kept]], minlength=stem_count)
+    determined = _after(tokens, _DETERMINERS)[kept] | languages.arabic_nouns(terms)[form]
+    nouns = np.bincount(stem[determined], minlength=stem_count)
     uses = tally(stem, stem_count) + 1
     return Content(
         counts=presence(stem, stem_count).astype(np.float32),

@@ -5,15 +5,18 @@ import polars as pl
 
 from chatview.model.arrays import Bools, Ints
 from chatview.model.dialogue import Dialogue
+from chatview.text.arabic.affixes import Form
+from chatview.text.arabic.clitics import analyse_among
+from chatview.text.arabic.spelling import ARABIC_WORD
+from chatview.text.arabic.words import is_function_word
 from chatview.text.language import languages_of
-from chatview.text.stems import stems
+from chatview.text.stems import OTHERS_IN_ARABIC_SCRIPT, stems
 from chatview.text.stop_words import fillers_among, listed_among, stop_words_among, word_list
 from chatview.text.tokens import tally, tokens_of
 
 _FAIR_SHARE = 0.05
 _BY_SCRIPT = {"ar": r"\p{Arabic}", "zh": r"\p{Han}", "ru": r"\p{Cyrillic}"}
 """Lists that cannot harm another script's words, and so need no utterance to vouch for them."""
-_OTHER_ARABIC_SCRIPT = {"fa", "ur", "ps", "ug", "ku"}
 
 
 class TermLanguages:
@@ -33,6 +36,10 @@ class TermLanguages:
             "code"
         ]
         """Common languages in which an English word may mean something else, as `Kind` does in German."""
+        self._arabic = None
+        """What is known of each term as an Arabic word. None if that script is another language's here."""
+        if self._codes[0] not in OTHERS_IN_ARABIC_SCRIPT and tokens.terms.str.contains(ARABIC_WORD).any():
+            self._arabic = analyse_among(tokens.terms)
         self._home = np.zeros(len(tokens.terms), np.int16)
         """For each term, the place in `_codes` of the language that uses it most."""
         most = np.zeros(len(tokens.terms), np.int64)
@@ -58,17 +65,30 @@ class TermLanguages:
             if code not in self._common:
                 own = np.flatnonzero(self._home == number)
                 stop[own] |= stop_words_among(self._terms.gather(own), code)
+        if self._arabic is not None:
+            stop |= is_function_word(self._arabic).fill_null(value=False).to_numpy()
+            # A verb of saying or being is as empty with clitics as without.
+            verbs = self._arabic.select(
+                pl.when(pl.col("form") != Form.NOUN).then("stem").otherwise(pl.lit(""))
+            )
+            stop |= listed_among(verbs.to_series(), word_list("fillers"))
         return stop
+
+    def arabic_nouns(self, terms: Ints) -> Bools:
+        """Return whether each of these terms has the Arabic article, which is written as part of its word."""
+        if self._arabic is None:
+            return np.zeros(len(terms), bool)
+        return (
+            self._arabic["proclitics"].gather(terms).str.contains("article").fill_null(value=False).to_numpy()
+        )
 
     def stems(self, terms: Ints, words: pl.Series) -> pl.Series:
         """Stem these terms, given as lower-case words, each in its own language."""
         common = np.isin(self._codes, self._common)
         home = np.where(common[self._home[terms]], self._home[terms], 0)
-        codes = [*self._codes, "ar"]
-        if self._codes[0] not in _OTHER_ARABIC_SCRIPT:
-            home[words.str.contains(_BY_SCRIPT["ar"]).to_numpy()] = len(self._codes)
         stemmed = words.clone()
         for number in np.unique(home):
-            own = np.flatnonzero(home == number)
-            stemmed.scatter(own, stems(words.gather(own), codes[number]))
-        return stemmed
+            if self._codes[number] != "ar":
+                own = np.flatnonzero(home == number)
+                stemmed.scatter(own, stems(words.gather(own), self._codes[number]))
+        return stemmed if self._arabic is None else self._arabic["stem"].gather(terms).fill_null(stemmed)

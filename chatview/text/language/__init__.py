@@ -9,6 +9,7 @@ from chatview.model.arrays import Bools, Ints
 from chatview.model.dialogue import Dialogue
 from chatview.text.language.context import Evidence, choose_languages
 from chatview.text.language.evidence import Listed, look_up, term_costs
+from chatview.text.language.romanised import check_romanised
 from chatview.text.language.scripts import (
     ENGLISH,
     HAN,
@@ -48,7 +49,9 @@ def languages_of(dialogue: Dialogue) -> Languages:
         costs = term_costs(tokens.terms, of_term, listed)
         choice = choose_languages(dialogue, Evidence(tokens, costs, scripts, words))
     scripts[(scripts == HAN) & (choice == LANGUAGES.index("ja"))] = JAPANESE
-    known = (scripts < OTHER) & words.any()
+    borrowed, doubtful = check_romanised(dialogue, listed, scripts, choice, words)
+    choice[borrowed] = ENGLISH
+    known = (scripts < OTHER) & words.any() & ~doubtful
     return Languages(
         pl.Series("language", [*LANGUAGES, None]).gather(np.where(known, choice, len(LANGUAGES))),
         pl.Series("script", [*SCRIPTS, None, None]).gather(scripts),

@@ -8,7 +8,8 @@ import polars as pl
 
 from chatview.data_files import data_path
 from chatview.model.arrays import Bools, Floats, Ints, offsets_of
-from chatview.text.language.scripts import ENGLISH, LANGUAGES, LATIN, OTHER, WRITTEN_IN
+from chatview.text.arabic.latin import perhaps_arabic, surely_arabic, unlike_arabic
+from chatview.text.language.scripts import ARABIC, ENGLISH, LANGUAGES, LATIN, OTHER, WRITTEN_IN
 
 STEP = 1 / 16
 """The unit in which costs are stored, in nats."""
@@ -18,13 +19,15 @@ _UNLISTED = 1.0
 _NOT_ENGLISH = 2.0
 _ROMANISED = 2.0
 """What an unlisted Latin word costs Arabic and Hindi, which the model knows only in their own scripts."""
+_ARABIC_LOOK = 1.0
+"""What a word that only looks Arabic costs the other languages."""
+_MIXED_IN = 3.0
+"""The most that an English word costs Arabic, whose writers in Latin letters mix the two freely."""
 _TEMPERATURE = 1.6
 _BATCH_TERMS = 20_000
 _LONGEST = 24
 _VARIETIES = {"arz": "ar", "ary": "ar", "yue": "zh", "wuu": "zh", "nn": "no", "bs": "hr"}
 _NOISE = r"^(?:[abm]?u?(?:h+[aei]+){2,}h*|l(?:o+l)+z?|[aeou]*[hm]+|[a-z])$|\d"
-_ARABIZI = r"^(?:(?:[a-z]*[aeiouy][a-z]*|[a-z]{0,2})[2357]{1,2}[aeiouy][a-z]+|[a-z]+[aeiou][37][a-z]*)$"
-"""Digits that stand for Arabic letters."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,11 @@ def _word_lists() -> dict[str, list[str]]:
     return lists
 
 
+def frequent_words(*codes: str) -> list[str]:
+    """Return the listed words of these languages. Those of `any` belong to all."""
+    return [word for code in codes for word in _word_lists()[code]]
+
+
 @dataclass(frozen=True)
 class Listed:
     """What is known of each term without the model."""
@@ -87,7 +95,7 @@ def look_up(terms: pl.Series, scripts: Ints, names: Bools) -> Listed:
     """Find the listed terms. Names tell nothing unless they are listed words too."""
     lists = {code: terms.is_in(words).to_numpy() for code, words in _word_lists().items()}
     shared = lists.pop("any")
-    lists["ar"] = lists["ar"] | terms.str.contains(_ARABIZI).to_numpy()
+    lists["ar"] = lists["ar"] | surely_arabic(terms)
     listed = np.logical_or.reduce(list(lists.values()))
     noise = names | terms.str.contains(_NOISE).to_numpy()
     telling = (scripts < OTHER) & ~shared & (listed | ~noise)
@@ -104,6 +112,10 @@ def term_costs(terms: pl.Series, scripts: Ints, listed: Listed) -> Ints:
         latin = scripts[batch] == LATIN
         for code in ("ar", "hi"):
             cost[latin, LANGUAGES.index(code)] = _ROMANISED
+        likely = latin & perhaps_arabic(terms.gather(batch))
+        cost[likely] += _ARABIC_LOOK
+        cost[likely, ARABIC] = 0
+        cost[latin & ~likely & unlike_arabic(terms.gather(batch)), ARABIC] = _MIXED_IN
         member = np.zeros(cost.shape, bool)
         for language, found in listed.by_language.items():
             member[:, language] = found[batch]
@@ -111,6 +123,7 @@ def term_costs(terms: pl.Series, scripts: Ints, listed: Listed) -> Ints:
         cost[rows] += np.where(member[rows, ENGLISH], _NOT_ENGLISH, _UNLISTED)[:, None]
         cost[rows, ENGLISH] = _FOREIGN
         cost[member] = 0
+        cost[member[:, ENGLISH] & ~member[:, ARABIC] & ~likely, ARABIC] = _MIXED_IN
         costs[batch] = np.minimum(cost, _FOREIGN) / STEP
     if len(telling) > _BATCH_TERMS:
         _model.cache_clear()  # A large dialogue needs the room more than the next one needs the half second.

@@ -1,0 +1,1 @@
+"""Arabic words, by rules and word lists: spelling, clitics, roots, classes and Latin letters."""
