@@ -88,6 +88,10 @@ def test_surface_of_a_conversation(call):
     check(rows_of(surface, call, Unit.CONVERSATION)[0], expected)
 
 
+def test_blank_lines_make_no_line_shorter(said):
+    check(said(surface, "One two three\n \n\nfour"), {"line length (log of words)": math.log(3)})
+
+
 def test_a_persons_rate_counts_only_their_timed_words(call):
     assert [row["words a minute"] for row in rows_of(surface, call)] == [120, 18]
 

@@ -6,6 +6,7 @@ import polars as pl
 from chatview.learn.cases import Cases
 from chatview.learn.features.measures import FeatureOptions, Measures
 from chatview.learn.features.sums import measures_of, ratio, total, word_totals
+from chatview.learn.features.surface import LINE
 from chatview.model.arrays import Floats
 from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.model.labels import Unit
@@ -26,7 +27,6 @@ _FAREWELL = (
     + r"|(?m:^\s*(?:best|love|yours|thanks)[,.!]?\s*$)"
 )
 _FAREWELL_CHARS = 80
-_LINE = r"(?m)^[^\S\n]*\S"
 _SENTENCE = r"[\p{L}\p{N}](?:[^.!?؟。！？\n]|[.!?][\p{L}\p{N}]|\n[^\S\n]*\p{Ll})*"
 _MAIL_CUE = (
     r"(?im)^[ \t]*(?:>|(?:from|to|sent|subject):\s|--\s*$)|wrote:\s*$|-- ?(?:original message|forwarded)"
@@ -73,13 +73,13 @@ def _parts(dialogue: Dialogue) -> pl.DataFrame:
     return _zones(dialogue).select(
         "quoted",
         "signature",
-        own.count_matches(_LINE).alias("lines"),
+        own.count_matches(LINE).alias("lines"),
         own.count_matches(r"(?:^|\n[^\S\n]*\n)\s*\S").alias("paragraphs"),
         own.count_matches(_SENTENCE).alias("sentences"),
         "words",
         own.count_matches(r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]").alias("list items"),
         own.count_matches(r"(?m)^(?:\t|  )[ \t]*\S").alias("indented lines"),
-        written.count_matches(_LINE).alias("written"),
+        written.count_matches(LINE).alias("written"),
         own.contains(_GREETING).alias("opening with a greeting"),
         own.tail(_FAREWELL_CHARS).str.contains(_FAREWELL).alias("closing with a farewell"),
         own.contains("[?؟？]").alias("with a question"),
@@ -104,7 +104,7 @@ def _zones(dialogue: Dialogue) -> pl.DataFrame:
     trimmed = pl.Series([own_words(body) for body in written.gather(raw)], dtype=pl.String)
     own, words = text.clone().scatter(raw, trimmed), dialogue.derived(word_counts).copy()
     words[raw.to_numpy()] = trimmed.str.count_matches(r"[\p{L}\p{N}]\S*").to_numpy()
-    lines, own_lines = (part.str.count_matches(_LINE).cast(pl.Int32).to_numpy() for part in (written, own))
+    lines, own_lines = (part.str.count_matches(LINE).cast(pl.Int32).to_numpy() for part in (written, own))
     unquoted = lines.copy()
     unquoted[mails.to_numpy()] = [
         sum(bool(line.strip()) for run in unquoted_runs(body.split("\n")) for line in run)

@@ -13,10 +13,14 @@ from chatview.model.labels import Unit
 from chatview.query.word_use import LAST_END, entropies, words_per_minute
 from chatview.text.tokens import Kind, Tokens, tokens_of, word_counts
 
+LINE = r"(?m)^[^\S\n]*\S"
+"""Matches once in each line that is not blank."""
+
 
 def measure(cases: Cases, options: FeatureOptions) -> Measures:
     """Words, entropy and a conversation's speaking rate are those of the `conversations` table."""
     words = word_totals(cases)
+    lines = total(cases, cases.dialogue.text.str.count_matches(LINE).to_numpy())
     lengths = word_lengths(cases.dialogue.derived(tokens_of))
     letters, spelt = token_totals(cases, np.column_stack([lengths, lengths > 0])).T
     return measures_of(
@@ -25,6 +29,7 @@ def measure(cases: Cases, options: FeatureOptions) -> Measures:
             "words a minute": _speaking_rates(cases),
             "word entropy": entropies(cases.dialogue, cases.case_of, len(cases)).to_numpy(),
             "words per utterance": ratio(words, total(cases, np.ones(len(cases.dialogue)))),
+            "line length (log of words)": np.log1p(ratio(words, lines)),
             "letters per word": ratio(letters, spelt),
         }
     )
