@@ -100,7 +100,7 @@ def refuse_to_lose_work(path: Path, edits: Edits) -> None:
     kinds = [kind.name for kind in fields(Edits)]
     if not there.whole or any(set(getattr(there.edits, kind)) - set(getattr(edits, kind)) for kind in kinds):
         raise WriteError(
-            f"{path.name} holds corrections or notes that would be lost.",
+            f"{path.name} holds corrections, notes or labels that would be lost.",
             "Choose another name, or delete it first.",
         )
 

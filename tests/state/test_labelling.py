@@ -13,6 +13,7 @@ from chatview.export.report.page import report_page
 from chatview.model.edits import Action, Correction, Note
 from chatview.model.labels import Unit
 from chatview.model.selection import Selection
+from chatview.query.corrections.corrector import Corrector
 from chatview.query.graphs import build_graph
 from chatview.query.graphs.appearance import Look, appearance
 from chatview.state.disguising import pseudonymise
@@ -72,6 +73,12 @@ def test_labels_follow_renames_merges_and_hiding(work):
     work.undo()
     work.correct(Correction(Action.HIDE_SPEAKER, "Zorana"))
     assert teams(work) == {"Tib": "blue"}
+
+
+def test_labels_follow_corrections_made_from_python(work):
+    set_label(work, "team", "green", speaker=2)
+    merged = Corrector(work.analysis).merge("speakers", "Zorana", into="Tibor").analysis
+    assert merged.table("utterances")["label_team"].to_list() == ["blue", "blue", "blue", "green"]
 
 
 def test_a_pick_keeps_its_meaning_when_values_are_renumbered(work):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QStyle, QStyleOptionComboBox, QStylePai
 from chatview.gui.controls import chooser, label, row
 from chatview.model.selection import PickKind, Selection
 from chatview.query.comparison.choices import halves, largest, periods
+from chatview.query.labels import picks_of
 from chatview.query.stored_selection import renamed, restored
 from chatview.state.workspace import Workspace
 
@@ -38,9 +39,14 @@ def choices(workspace: Workspace, way: str) -> list[Choice]:
     shown, edited = workspace.analysis, workspace.edited
     if way in _PICKS:
         kind = _PICKS[way]
+        numbers = largest(shown, kind, _MOST_LISTED)
+        if kind == "labels":
+            # One column's values stand together, so that the first two are rivals.
+            runs = [picks_of(shown.labels, column) for column in shown.labels]
+            numbers = [n for run in runs for n in numbers if n in run]
         return [
             Choice(edited.names(kind)[n], shown.names(kind)[n], Selection().with_picks(kind, frozenset({n})))
-            for n in largest(shown, kind, _MOST_LISTED)
+            for n in numbers
         ]
     if way == SAVED:
         # The user's own names for selections may hold real names.

@@ -28,6 +28,8 @@ def unmatched(source: Analysis, corrections: Sequence[Correction]) -> set[int]:
 
 
 def _applied(source: Analysis, corrections: Sequence[Correction], matched: set[int]) -> Analysis:
+    from chatview.query.label_placing import Placer, as_stored
+
     people = corrected_people(source.dialogue, corrections, matched)
 
     def fixed(layer: Layer) -> Layer:
@@ -40,7 +42,11 @@ def _applied(source: Analysis, corrections: Sequence[Correction], matched: set[i
         return corrected_sentiment(source.dialogue, layer, corrections, matched)
 
     layers = {name: fixed(layer) for name, layer in source.layers.items()}
-    return replace(source, dialogue=people.dialogue, layers=layers, hidden_speakers=people.hidden)
+    stored = (as_stored(source.dialogue, column) for column in source.labels)
+    labels = tuple(Placer(source.dialogue, corrections).placed(column) for column in stored)
+    return replace(
+        source, dialogue=people.dialogue, layers=layers, labels=labels, hidden_speakers=people.hidden
+    )
 
 
 def following(picks: StoredSelection, corrections: Sequence[Correction]) -> StoredSelection:
