@@ -1,6 +1,19 @@
 """See who said what, when, about which things and in what mood, in any threaded dialogue."""
 
-from chatview.api import analyse, correct, load, pseudonymise, read, report, save, show
+from chatview.api import (
+    analyse,
+    correct,
+    load,
+    load_model,
+    predict,
+    pseudonymise,
+    read,
+    report,
+    save,
+    save_model,
+    show,
+    train,
+)
 from chatview.errors import ChatviewError
 from chatview.version import __version__
 
@@ -10,9 +23,13 @@ __all__ = [
     "analyse",
     "correct",
     "load",
+    "load_model",
+    "predict",
     "pseudonymise",
     "read",
     "report",
     "save",
+    "save_model",
     "show",
+    "train",
 ]

@@ -5,13 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 from weakref import WeakKeyDictionary
 
 from chatview.errors import UsageError
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from chatview.gui.window import Window
+    from chatview.learn.result import Result
+    from chatview.learn.trained import Model
+    from chatview.model.analyser import Progress
     from chatview.model.dialogue import Dialogue
     from chatview.query.analysis import Analysis
     from chatview.query.corrections.corrector import Corrector
@@ -133,6 +138,75 @@ def report(
     from chatview.gui import render
 
     render.report(analysis, path, pseudonymise=pseudonymise, **criteria)
+
+
+def train(
+    subject: Analysis | Dialogue,
+    labels: PathName | pl.DataFrame,
+    target: str,
+    *,
+    group: str | None = None,
+    leave_out: bool = True,
+    progress: Progress | None = None,
+    **choices: Any,
+) -> Result:
+    """Learn a column of labels, as `chatview learn` does, and return the scores with the `model`.
+
+    `choices` are that command's `features`, `learner`, `selector`, `balance`, `window`, `categories`,
+    `folds`, `min_words` and `seed`.
+    """
+    import polars as pl
+
+    from chatview.learn.recipe import Recipe
+    from chatview.state import learning
+    from chatview.state.label_files import read_labels
+
+    analysis, recipe = _as_analysis(subject), Recipe.of(**choices)
+    table = (
+        read_labels(Path(labels).expanduser(), target)
+        if isinstance(labels, str | PathLike)
+        else pl.DataFrame(labels)
+    )
+    rows, told = analysis.rows(analysis.select()), progress or (lambda _: None)
+    return learning.train(
+        analysis, table, target, recipe, group=group, rows=rows, progress=told, leave_out=leave_out
+    )
+
+
+def predict(subject: Analysis | Dialogue, model: Model | Result | PathName) -> pl.DataFrame:
+    """Return a `label` and its `probability` for every conversation or person."""
+    from chatview.state import learning
+
+    analysis = _as_analysis(subject)
+    trained = load_model(model) if isinstance(model, str | PathLike) else _model_of(model)
+    return learning.predict(analysis, trained, analysis.rows(analysis.select())).table()
+
+
+def save_model(model: Model | Result, path: PathName) -> None:
+    """Write a model for `load_model` and `chatview predict`. It replaces no file but another model."""
+    from chatview.learn.model_file import write_model
+
+    write_model(_model_of(model), Path(path).expanduser())
+
+
+def load_model(path: PathName) -> Model:
+    """Read a model. Nothing in the file is run."""
+    from chatview.learn.model_file import read_model
+
+    return read_model(Path(path).expanduser())
+
+
+def _model_of(subject: Model | Result) -> Model:
+    from chatview.learn.result import Result
+
+    return subject.model if isinstance(subject, Result) else subject
+
+
+def _as_analysis(subject: Analysis | Dialogue) -> Analysis:
+    from chatview.query.analysis import Analysis
+
+    _refuse_path(subject)
+    return subject if isinstance(subject, Analysis) else Analysis(subject, {})
 
 
 def show(subject: Analysis | Dialogue, *, block: bool = True) -> Window:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from chatview.cli import cache, compare, graph, read, render, report, save, table, view
+from chatview.cli import cache, compare, graph, learn, predict, read, render, report, save, table, view
 from chatview.cli.options import with_groups
 from chatview.cli.terminal import tell
 from chatview.errors import ChatviewError, UsageError
@@ -23,6 +23,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "compare": compare.compare,
     "report": report.report,
     "save": save.save,
+    "learn": learn.learn,
+    "predict": predict.predict,
 }
 
 app = typer.Typer(

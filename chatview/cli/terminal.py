@@ -1,9 +1,12 @@
 """Notices and progress, on standard error."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from chatview.engine.run import Run
 from chatview.export.safe_text import terminal_safe
+from chatview.model.analyser import Progress as Report
 from chatview.model.dialogue import Dialogue
 from chatview.query.phrases import counted
 from chatview.query.pseudonyms import LIMITS, TITLE
@@ -35,3 +38,17 @@ def show_progress(run: Run) -> None:
         while not run.wait(0.1):
             for name, job in run.jobs.items():
                 bars.update(tasks[name], completed=job.done)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Report]:
+    """On a terminal, show one bar while the block runs."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    with Progress(console=Console(stderr=True), transient=True) as bars:
+        task = bars.add_task(title, total=1)
+        yield lambda done: bars.update(task, completed=done)

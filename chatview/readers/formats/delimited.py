@@ -34,7 +34,7 @@ class _Layout:
     has_header: bool = True
 
 
-def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def delimited_records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Yield rows with their line numbers. A quote that does not enclose a whole cell is part of its text."""
     mark = re.escape(separator)
     cell = re.compile(rf'(?: *"((?:[^"]++|"")*+)" *|([^{mark}\r\n]*+))(?:({mark})|{_LINE_END}|\Z)')
@@ -53,7 +53,7 @@ def _layout(source: Source) -> _Layout | None:
     for separator in stated[1] if stated else _SEPARATORS:
         if separator not in source.head and separator != ",":
             continue
-        records = islice(_records(source.head, separator), bool(stated), 200)
+        records = islice(delimited_records(source.head, separator), bool(stated), 200)
         rows = [(line, row) for line, row in records if "".join(row).strip()][:HEADER_SEARCH_ROWS]
         named += [_Layout(separator, line, row, header_score(source, row)) for line, row in rows]
         widths = Counter(len(row) for _, row in rows).most_common(1)
@@ -134,9 +134,9 @@ def _is_row_a_line(text: str, layout: _Layout) -> bool:
 def _parse_untidy(
     source: Source, text: str, layout: _Layout, names: list[str]
 ) -> tuple[pl.DataFrame, pl.Series]:
-    records = _records(text, layout.separator)
+    records = delimited_records(text, layout.separator)
     if "\n" in text and _is_row_a_line(text, layout):
-        records = ((n, next(_records(line, "\t"))[1]) for n, line in enumerate(text.split("\n"), 1))
+        records = ((n, next(delimited_records(line, "\t"))[1]) for n, line in enumerate(text.split("\n"), 1))
     said = guess_columns(names).get("text")
     at = names.index(said) if said else len(names) - 1
     rows, lines, mended = [], [], []

@@ -25,7 +25,7 @@ def sniff_xlsx(source: Source) -> float:
 
 
 def read_xlsx(source: Source) -> pl.DataFrame:
-    sheets = _read_sheets(source)
+    sheets = read_sheets(source)
     if not sheets:
         raise ReadError(f"{source.name} is empty.", hint="Check that it is the right workbook.")
     headers = {name: find_header(source, list(sheet.values())) for name, sheet in sheets.items()}
@@ -74,7 +74,7 @@ def _joined(source: Source, frames: dict[str, pl.DataFrame]) -> pl.DataFrame:
     return pl.concat(parts, how="diagonal_relaxed")
 
 
-def _read_sheets(source: Source) -> dict[str, Sheet]:
+def read_sheets(source: Source) -> dict[str, Sheet]:
     sheets = {}
     with open_package(source, MAX_WORKBOOK_BYTES) as package, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # openpyxl warns of styles and extensions that it would not save.

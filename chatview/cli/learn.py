@@ -1,0 +1,164 @@
+"""`chatview learn`."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from chatview.cli.options import Inputs, Loading, Picks, check_output
+from chatview.cli.terminal import progress_bar, tell
+from chatview.errors import UsageError
+from chatview.export.safe_text import terminal_safe
+from chatview.export.tables import TABLE_SUFFIXES, write_table
+from chatview.learn import wording
+from chatview.learn.features import DEFAULT_GROUPS, GROUPS
+from chatview.learn.learners import LEARNERS
+from chatview.learn.model_file import refuse_to_replace_other, write_model
+from chatview.learn.recipe import Recipe
+from chatview.learn.result import Result
+from chatview.learn.selectors import SELECTORS
+from chatview.query.phrases import quoted
+from chatview.state import learning
+from chatview.state.label_files import read_labels
+
+_SHOWN_FEATURES = 8
+_EXAMPLE_CHARS = 60
+
+
+def _choice(flag: str, metavar: str, about: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=about, rich_help_panel="How to learn")
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The arguments of `Recipe.of`."""
+
+    features: Annotated[
+        list[str] | None,
+        _choice("--features", "GROUP,...", f"Of {', '.join(GROUPS)}. Default: {','.join(DEFAULT_GROUPS)}."),
+    ] = None
+    learner: Annotated[str, _choice("--learner", "NAME", f"One of {', '.join(LEARNERS)}.")] = Recipe.learner
+    selector: Annotated[
+        str, _choice("--selector", "NAME", f"Keep the best features by {' or '.join(SELECTORS)}.")
+    ] = Recipe.selector
+    balance: Annotated[
+        bool, _choice("--balance/--no-balance", "", "Give rare classes the weight of common ones.")
+    ] = Recipe.balance
+    window: Annotated[
+        str | None, _choice("--window", "PLACE:WORDS", "Such as opening:30, closing:30 or random:30.")
+    ] = None
+    categories: Annotated[
+        Path | None, _choice("--categories", "FILE", "Your LIWC or General Inquirer word categories.")
+    ] = None
+    folds: Annotated[int, _choice("--folds", "N", "Parts of the cross-validation.")] = Recipe.folds
+    min_words: Annotated[int, _choice("--min-words", "N", "Leave out shorter cases.")] = Recipe.min_words
+    seed: Annotated[int, _choice("--seed", "N", "For folds, random windows and ensembles.")] = Recipe.seed
+
+
+def learn(
+    inputs: Inputs,
+    labels: Annotated[
+        Path, typer.Option(metavar="FILE", help="A table with conversation, speaker or both, and the labels.")
+    ],
+    target: Annotated[str, typer.Option(metavar="COLUMN", help="The column to learn.")],
+    choices: Choices,
+    picks: Picks,
+    loading: Loading,
+    group: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Households or teams, each kept in one fold.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="MODEL", help="Save the model.")
+    ] = None,
+    cases: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write each case's label from cross-validation.")
+    ] = None,
+    leave_out: Annotated[bool, typer.Option(help="Also score the model without each feature group.")] = True,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")] = False,
+) -> None:
+    """Learn labels of conversations or people, and show how well that works and from what."""
+    sources = [*inputs, labels, *filter(None, [choices.categories])]
+    check_output(cases, TABLE_SUFFIXES, sources)
+    if output:
+        check_output(output, [output.suffix.lower()], sources)
+        refuse_to_replace_other(output)
+        if cases and cases.resolve() == output.resolve():
+            raise UsageError("The model and the cases cannot share a file.", "Give them different names.")
+    recipe, table = Recipe.of(**vars(choices)), read_labels(labels, target)
+    workspace = loading.open(inputs, (), picks)
+    with progress_bar("Learning") as progress:
+        result = learning.train(
+            workspace.analysis,
+            table,
+            target,
+            recipe,
+            group=group,
+            rows=workspace.listed_rows,
+            progress=progress,
+            leave_out=leave_out,
+        )
+    if output:
+        write_model(result.model, output)
+    if cases:
+        write_table(result.cases(), cases)
+    if as_json:
+        tell("\n".join([result.verdict, *result.notices]))
+    print(json.dumps(result.summary()) if as_json else terminal_safe("\n".join(_readable(result))))
+    for path in filter(None, (output, cases)):
+        tell(f"Wrote {path}.")
+
+
+def _aligned(rows: list[list[str]], *, numbers: bool = False) -> Iterator[str]:
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = (gaps[at] + cell if numbers and at else cell + gaps[at] for at, cell in enumerate(row))
+        yield "  " + "  ".join(cells).rstrip()
+
+
+def _readable(result: Result) -> Iterator[str]:
+    scores, classes = result.scores, result.model.card.classes
+    yield from (result.verdict, result.method, *result.notices, "", "Scores, with 95% intervals")
+    yield from _aligned(
+        [
+            ["Accuracy", wording.interval(scores.accuracy), f"baseline {scores.baseline_accuracy:.1%}"],
+            [
+                "Balanced accuracy",
+                wording.interval(scores.balanced_accuracy),
+                f"baseline {scores.baseline_balanced_accuracy:.1%}",
+            ],
+        ]
+    )
+    yield "\nTrue classes down, predicted classes across"
+    counts = [
+        [name, *(f"{n:,}" for n in row), f"{row[at] / row.sum():.0%}"]
+        for at, (name, row) in enumerate(zip(classes, scores.confusion, strict=True))
+    ]
+    yield from _aligned([["", *classes, "found"], *counts], numbers=True)
+    if result.left_out:
+        yield f"\nChange in {result.measure} without each group"
+        yield from _aligned([[name, wording.change(each)] for name, each in result.left_out.items()])
+    if result.rules:
+        yield "\nRules, with how many of the training cases they get right"
+        yield from (f"  {rule}" for rule in result.rules)
+    dialogue = result.validation.sample.cases.dialogue
+    for name in classes:
+        rows = [
+            [
+                str(each),
+                each.column.group,
+                "".join(f"#{row} {quoted(dialogue, row, _EXAMPLE_CHARS)}" for row in each.examples[:1]),
+            ]
+            for each in result.telling
+            if each.label == name
+        ]
+        if rows:
+            yield f"\nMost telling of {name}" + ", perhaps by chance" * (not result.beats_baseline)
+            yield from _aligned(rows[:_SHOWN_FEATURES])
+    if "speaker" in result.model.card.unit.columns:
+        yield f"\n{wording.CAUTION}"

@@ -1,0 +1,183 @@
+"""Matches a table of labels to a dialogue's cases, and says what did not match."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from chatview.errors import ReadError, UsageError
+from chatview.learn.cases import Cases, cases_of
+from chatview.learn.classes import UNKNOWN_MARKS, classes_of, folded
+from chatview.learn.windows import only_rows
+from chatview.model.arrays import Ints
+from chatview.model.dialogue import UNKNOWN, Dialogue
+from chatview.model.labels import Unit
+from chatview.query.phrases import counted
+
+KEY_NAMES = {
+    "conversation": ("conversation", "meeting", "call", "chat", "thread", "dialogue", "file"),
+    "speaker": ("speaker", "author", "person", "participant", "sender", "user", "name"),
+}
+"""The first of each always names cases. Another does if the first is missing and its cells are such names."""
+_NAMED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    cases: Cases
+    """All of the dialogue's, with a label or without."""
+    target: str
+    classes: tuple[str, ...]
+    class_of: Ints
+    """Each case's class, or UNKNOWN."""
+    group_column: str = ""
+    stated_groups: Ints | None = None
+    """Rows of a case and a group that the user put it in."""
+    cuts: tuple[float, ...] = ()
+    """The quartiles, if the target was a number."""
+    notices: tuple[str, ...] = ()
+
+
+def heading(cell: str) -> str:
+    """Return a column's name as it is compared: `Speaker_ID` is `speaker`."""
+    return re.sub(r"[ _-]?id$|[ _-]name$", "", folded(cell)) or folded(cell)
+
+
+def name_table(cases: Cases) -> pl.DataFrame:
+    """Name each case as a labels file would. Beside its conversation, a placeholder needs nothing added."""
+    dialogue = cases.dialogue
+    people = dialogue.written_names if cases.unit is Unit.PARTICIPANT else dialogue.speakers
+    names = {"conversation": dialogue.conversations, "speaker": people}
+    return pl.DataFrame(pl.Series(key.name, names[key.name], pl.String).gather(key) for key in cases.keys)
+
+
+def _loosely(name: str) -> str:
+    """Forget what spreadsheets and file managers do to a name: leading zeros, `.0`, a suffix, a guard."""
+    name = re.sub(r"^'(?=[=+@-])|\.(?:txt|vtt|srt|csv|docx|rttm|json|cha|eaf|eml|wav)$", "", folded(name))
+    return re.sub(r"^\+?0*(\d+)(?:\.0+)?$", r"\1", name)
+
+
+_LIKENESSES: tuple[Callable[[str], str], ...] = (lambda name: unicodedata.normalize("NFC", name), _loosely)
+
+
+def _find(cases: Cases, rows: Iterable[tuple[str, ...]]) -> list[int]:
+    """Return the case that each row names exactly, or else the only one that it nearly names."""
+    names = list(enumerate(name_table(cases).rows()))
+    if "speaker" in cases.keys:
+        other = cases.dialogue.speakers if cases.unit is Unit.PARTICIPANT else cases.dialogue.written_names
+        names += [
+            (n, (*row[:-1], other[each])) for (n, row), each in zip(names, cases.keys["speaker"], strict=True)
+        ]
+    indexes: list[dict[tuple[str, ...], set[int]]] = [defaultdict(set) for _ in _LIKENESSES]
+    for like, index in zip(_LIKENESSES, indexes, strict=True):
+        for case, row in names:
+            index[tuple(map(like, row))].add(case)
+    found = []
+    for row in rows:
+        hits = (
+            index.get(tuple(map(like, row)), ()) for like, index in zip(_LIKENESSES, indexes, strict=True)
+        )
+        found.append(next((min(each) for each in hits if len(each) == 1), UNKNOWN))
+    return found
+
+
+def _column(table: pl.DataFrame, name: str) -> str:
+    alike = [name] if name in table.columns else [c for c in table.columns if folded(c) == folded(name)]
+    if not alike:
+        raise UsageError(f"The labels have no column {name}.", f"Choose from: {', '.join(table.columns)}.")
+    return alike[0]
+
+
+def _key_columns(table: pl.DataFrame, dialogue: Dialogue, target: str, group: str) -> dict[str, str]:
+    filled = [column for column in table.columns if column != target and (table[column] != "").any()]
+    keys = {}
+    for key, names in (("conversation", dialogue.conversations), ("speaker", dialogue.written_names)):
+        known = set(map(_loosely, names))
+        columns = [column for column in filled if heading(column) == key]
+        fit = {
+            column: np.mean([_loosely(cell) in known for cell in table[column] if cell])
+            for column in columns or [c for c in filled if heading(c) in KEY_NAMES[key] and c != group]
+        }
+        if fit and (columns or max(fit.values()) > 0.5):
+            keys[key] = max(fit, key=lambda column: fit[column])
+    if not keys:
+        raise ReadError(
+            "The labels have no conversation column and no speaker column with names in it.",
+            "Add one of them, or both to label people within each conversation.",
+        )
+    return keys
+
+
+def match_labels(
+    dialogue: Dialogue,
+    table: pl.DataFrame,
+    target: str,
+    group: str | None = None,
+    *,
+    rows: Ints | None = None,
+    discreet: bool = False,
+) -> Labelled:
+    """Join labels to cases, which hold only the utterances in `rows` if those are given.
+
+    A case with two different labels is left out. `discreet` messages count rows instead of naming them.
+    """
+    table = _as_text(table)
+    target, group = _column(table, target), _column(table, group) if group else ""
+    keys = _key_columns(table, dialogue, target, group)
+    unit = Unit.PARTICIPANT if len(keys) > 1 else Unit(*keys)
+    cases = only_rows(cases_of(dialogue, unit), rows)
+    marked = table[target].str.to_lowercase().is_in(UNKNOWN_MARKS)
+    names = table.select(*keys.values()).rows()
+    found = np.array(_find(cases, names), np.int64)
+    stated = _stated_groups(table[group], found) if group else None
+    has_label = ((table[target] != "") & ~marked).to_numpy()
+    if not has_label.any():
+        raise ReadError(f"The column {target} has no labels in it.", "Fill in some, or choose another.")
+
+    def listed(chosen: Iterable[int]) -> str:
+        named = list(dict.fromkeys(" / ".join(names[row]) or "(no name)" for row in chosen))
+        return "" if discreet else f": {', '.join(named[:_NAMED])}{', …' * (len(named) > _NAMED)}"
+
+    used, lost = np.flatnonzero(has_label & (found >= 0)), np.flatnonzero(has_label & (found < 0))
+    hint = _hint(dialogue, unit, [names[row][-1] for row in lost])
+    if not len(used):
+        raise ReadError(f"No label matches a {unit.value} of the input{listed(lost)}.", hint)
+    classes, class_of, cuts = classes_of(
+        target, table[target].gather(used).to_list(), found[used], len(cases)
+    )
+    torn = used[class_of[found[used]] == UNKNOWN]
+    notices = [
+        len(lost)
+        and f"Left out {counted(len(lost), 'label')} matching no {unit.value}{listed(lost)}. {hint}",
+        len(torn)
+        and f"Left out {counted(len(set(found[torn])), 'case')} whose labels conflict{listed(torn)}.",
+        marked.any() and f"Took {counted(int(marked.sum()), 'label')} such as NA or ? to mean unknown.",
+        cuts and f"Cut the numbers at their quartiles: low is up to {cuts[0]:g}, high is above {cuts[1]:g}.",
+    ]
+    told = tuple(notice for notice in notices if isinstance(notice, str))
+    return Labelled(cases, target, classes, class_of, group, stated, cuts, told)
+
+
+def _as_text(table: pl.DataFrame) -> pl.DataFrame:
+    flat = table.select(name for name, kind in table.schema.items() if not kind.is_nested())
+    return flat.select(pl.all().cast(pl.String).str.replace_all(r"\s+", " ").str.strip_chars().fill_null(""))
+
+
+def _stated_groups(cells: pl.Series, found: Ints) -> Ints:
+    """A case with no group is in one of its own."""
+    kept = np.flatnonzero((cells != "").to_numpy() & (found >= 0))
+    numbers = np.unique([_loosely(cell) for cell in cells.gather(kept)], return_inverse=True)[1]
+    return np.column_stack([found[kept], numbers])
+
+
+def _hint(dialogue: Dialogue, unit: Unit, lost: list[str]) -> str:
+    shared = {
+        folded(n) for n, label in zip(dialogue.written_names, dialogue.speakers, strict=True) if n != label
+    }
+    if unit is Unit.SPEAKER and shared & set(map(folded, lost)):
+        return "A placeholder such as A is somebody else in each conversation, so add a conversation column."
+    return "`chatview read` shows the names."

@@ -1,0 +1,142 @@
+"""The learners. Each fits with scikit-learn and keeps only plain arrays."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from chatview.learn.predictors import LEAF, Likeness, Linear, Predictor, Trees, squared_distances
+from chatview.model.arrays import Floats, Ints, offsets_of
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """Training cases. Every class from 0 to the highest occurs."""
+
+    matrix: Any
+    classes: Ints
+    weights: Floats
+    spread: float
+    """The mean squared distance of rows from their centre, so that settings suit features of any scale."""
+    seed: int
+
+    def taught(self, estimator: Any) -> Any:
+        return estimator.fit(self.matrix, self.classes, sample_weight=self.weights)
+
+
+@dataclass(frozen=True)
+class Learner:
+    about: str
+    fit: Callable[[Lesson, float], Predictor]
+    setting: str
+    grid: tuple[float, ...]
+    """The values of the setting that are tried. The first is used when there are too few cases to choose."""
+    geometric: bool = True
+    """Whether it sees only distances and angles. Otherwise it grows trees, on a limited number of columns."""
+    most_cases: int | None = None
+
+
+def _linear(weights: Floats, bias: Floats) -> Linear:
+    """For two classes scikit-learn keeps one score, which is shared out."""
+    if len(bias) == 1:
+        weights, bias = np.hstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2
+    return Linear(weights.astype(np.float32), bias.astype(np.float32))
+
+
+def _logistic(lesson: Lesson, c: float) -> Predictor:
+    from sklearn.linear_model import LogisticRegression
+
+    fitted = lesson.taught(LogisticRegression(C=c / lesson.spread, max_iter=200))
+    return _linear(fitted.coef_.T, fitted.intercept_)
+
+
+def _svm(lesson: Lesson, c: float) -> Predictor:
+    from sklearn.svm import LinearSVC
+
+    fitted = lesson.taught(LinearSVC(C=c / lesson.spread, dual=False, tol=1e-3, random_state=lesson.seed))
+    return _linear(fitted.coef_.T, fitted.intercept_)
+
+
+def _rbf(lesson: Lesson, c: float) -> Predictor:
+    from sklearn.svm import SVC
+
+    gamma, count = 0.5 / lesson.spread, int(lesson.classes.max()) + 1
+    kernel = np.exp(-gamma * squared_distances(lesson.matrix, lesson.matrix))
+    sides = [1] if count == 2 else list(range(count))
+    duals, bias = np.zeros((len(kernel), len(sides))), np.zeros(len(sides))
+    for place, side in enumerate(sides):
+        fitted = SVC(C=c, kernel="precomputed").fit(kernel, lesson.classes == side, lesson.weights)
+        duals[fitted.support_, place], bias[place] = fitted.dual_coef_[0], fitted.intercept_[0]
+    support = np.flatnonzero(duals.any(axis=1))
+    return Likeness(lesson.matrix[support], _linear(duals[support], bias), gamma=gamma)
+
+
+def _neighbours(lesson: Lesson, nearest: float) -> Predictor:
+    votes = np.eye(lesson.classes.max() + 1)[lesson.classes] * lesson.weights[:, None]
+    count = min(int(nearest), max(1, len(votes) // 2))
+    return Likeness(lesson.matrix, _linear(votes, np.zeros(votes.shape[1])), nearest=count)
+
+
+def _trees(estimators: Sequence[Any], votes: Floats | None = None) -> Trees:
+    """Join fitted trees. A leaf gives its class shares or, with `votes`, its tree's vote to one class."""
+    trees = [estimator.tree_ for estimator in estimators]
+    roots = offsets_of(np.array([tree.node_count for tree in trees]))[:-1]
+    values = [tree.value[:, 0] / len(trees) for tree in trees]
+    if votes is not None:
+        shares = votes[: len(trees)] / votes.sum()
+        values = [np.eye(v.shape[1])[v.argmax(axis=1)] * s for v, s in zip(values, shares, strict=True)]
+    shift = np.repeat(roots, [tree.node_count for tree in trees])
+    column, threshold, left, right = (
+        np.concatenate([getattr(tree, name) for tree in trees])
+        for name in ("feature", "threshold", "children_left", "children_right")
+    )
+    left, right = (np.where(side < 0, LEAF, side + shift) for side in (left, right))
+    return Trees(roots, np.maximum(column, 0), threshold, left, right, np.vstack(values).astype(np.float32))
+
+
+def _shoot(lesson: Lesson, **limits: float) -> Any:
+    from sklearn.tree import DecisionTreeClassifier
+
+    return DecisionTreeClassifier(random_state=lesson.seed, **limits)
+
+
+def _tree(lesson: Lesson, depth: float) -> Predictor:
+    return _trees([lesson.taught(_shoot(lesson, max_depth=int(depth), min_samples_leaf=0.02))])
+
+
+def _forest(lesson: Lesson, leaf: float) -> Predictor:
+    from sklearn.ensemble import RandomForestClassifier
+
+    forest = RandomForestClassifier(100, min_samples_leaf=int(leaf), random_state=lesson.seed)
+    return _trees(lesson.taught(forest).estimators_)
+
+
+def _bagging(lesson: Lesson, leaf: float) -> Predictor:
+    from sklearn.ensemble import BaggingClassifier
+
+    tree = _shoot(lesson, min_samples_leaf=int(leaf), max_depth=12)
+    return _trees(lesson.taught(BaggingClassifier(tree, 15, random_state=lesson.seed)).estimators_)
+
+
+def _adaboost(lesson: Lesson, depth: float) -> Predictor:
+    from sklearn.ensemble import AdaBoostClassifier
+
+    stump = _shoot(lesson, max_depth=int(depth))
+    try:
+        fitted = lesson.taught(AdaBoostClassifier(stump, n_estimators=40, random_state=lesson.seed))
+    except ValueError:  # The first tree is no better than chance, so there is nothing to boost.
+        return _tree(lesson, depth)
+    return _trees(fitted.estimators_, fitted.estimator_weights_)
+
+
+LEARNERS = {
+    "logistic": Learner("Logistic regression", _logistic, "C", (3, 0.3, 30)),
+    "svm": Learner("Linear SVM", _svm, "C", (0.3, 0.03, 3)),
+    "rbf": Learner("SVM with an RBF kernel", _rbf, "C", (2, 0.5, 8), most_cases=10_000),
+    "tree": Learner("Shallow decision tree, shown as rules", _tree, "depth", (3, 2, 4), geometric=False),
+    "forest": Learner("Random forest", _forest, "smallest leaf", (1, 4), geometric=False),
+    "neighbours": Learner("Nearest neighbours", _neighbours, "neighbours", (5, 15, 45), most_cases=50_000),
+    "bagging": Learner("Bagged trees", _bagging, "smallest leaf", (1, 5), geometric=False),
+    "adaboost": Learner("AdaBoost", _adaboost, "depth", (1, 2), geometric=False),
+}

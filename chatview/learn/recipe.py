@@ -1,0 +1,102 @@
+"""The choices that learning takes. The default needs none."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, fields
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from chatview.errors import UsageError
+from chatview.learn.features import DEFAULT_GROUPS, GROUPS
+from chatview.learn.features.measures import FeatureOptions
+from chatview.learn.learners import LEARNERS
+from chatview.learn.selectors import SELECTORS
+
+PLACES = ("opening", "closing", "random")
+
+
+def _check(kind: str, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        raise UsageError(f"There is no {kind} called {name}.", f"Choose from: {', '.join(known)}.")
+
+
+@dataclass(frozen=True)
+class Window:
+    """The stretch of each case that is used."""
+
+    place: str
+    words: int = 30
+
+    def __post_init__(self) -> None:
+        _check("window", self.place, PLACES)
+        if not 1 <= self.words <= 10**9:
+            raise UsageError("A window needs at least one word.", "Write it as opening:30.")
+
+    def __str__(self) -> str:
+        return f"{self.place}:{self.words}"
+
+    @classmethod
+    def parse(cls, written: str) -> "Window":
+        found = re.fullmatch(r"\s*(\w+)\s*(?::\s*([0-9]{1,9})\s*)?", written.lower())
+        if not found:
+            raise UsageError(f"Cannot make sense of the window {written}.", "Write it as opening:30.")
+        return cls(found[1], int(found[2] or cls.words))
+
+
+@dataclass(frozen=True)
+class Recipe:
+    features: tuple[str, ...] = DEFAULT_GROUPS
+    learner: str = "logistic"
+    selector: str = "none"
+    balance: bool = True
+    """Whether every class weighs the same, however rare. The model is then judged by balanced accuracy."""
+    window: Window | None = None
+    folds: int = 10
+    min_words: int = 30
+    """With text features, shorter cases are neither learned from nor scored."""
+    seed: int = 0
+    """For the folds, random windows, topics and ensembles."""
+    options: FeatureOptions = field(default_factory=FeatureOptions)
+
+    def __post_init__(self) -> None:
+        for name in self.features or ("nothing",):
+            _check("feature group", name, GROUPS)
+        _check("learner", self.learner, LEARNERS)
+        _check("selector", self.selector, ("none", *SELECTORS))
+        if self.folds < 2:
+            raise UsageError("Cross-validation needs at least 2 folds.", "The usual number is 10.")
+        if not 0 <= self.seed < 2**32:
+            raise UsageError(f"{self.seed} cannot be a seed.", "Choose a number from 0 to 4294967295.")
+
+    @property
+    def reads_text(self) -> bool:
+        return any(GROUPS[name].reads_text for name in self.features)
+
+    @classmethod
+    def of(
+        cls,
+        *,
+        features: str | Iterable[str] | None = None,
+        window: str | Window | None = None,
+        categories: str | PathLike[str] | None = None,
+        **others: Any,
+    ) -> "Recipe":
+        """Take choices as people write them: `words, lda`, `opening:30`, the path of their categories.
+
+        Categories that are given are used, whether or not `features` names them.
+        """
+        from chatview.text.category_files import read_categories
+
+        for name in others:
+            _check("choice", name, ["categories", *(each.name for each in fields(cls))])
+        parts = [features] if isinstance(features, str) else features or ()
+        names = [name for part in parts for name in re.findall(r"[^\s,]+", part.lower())] or [*DEFAULT_GROUPS]
+        if categories is not None:
+            others["options"] = FeatureOptions(read_categories(Path(categories)))
+            names.append("categories")
+        plain = {
+            key: value.strip().lower() if isinstance(value, str) else value for key, value in others.items()
+        }
+        stretch = Window.parse(window) if isinstance(window, str) else window
+        return cls(**{"features": tuple(dict.fromkeys(names)), "window": stretch, **plain})

@@ -1,0 +1,123 @@
+"""All that learning finds, as values and as sentences."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from chatview.learn.explaining import Telling
+from chatview.learn.learners import LEARNERS
+from chatview.learn.scores import LEVEL, Estimate, Scores
+from chatview.learn.trained import Model
+from chatview.learn.validation import Validation
+from chatview.query.phrases import counted
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    model: Model
+    """Fitted to all the cases. The scores are not its own, but those of the same recipe in each fold."""
+    validation: Validation
+    scores: Scores
+    telling: tuple[Telling, ...]
+    left_out: dict[str, Estimate]
+    """How the leading measure changes without each feature group. Below zero, the group helps."""
+    rules: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return "\n".join([self.verdict, self.method, *self.notices])
+
+    @property
+    def verdict(self) -> str:
+        return self.model.card.verdict
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What was left out, and why the scores might mislead."""
+        return self.validation.sample.notices
+
+    @property
+    def measure(self) -> str:
+        """The name of the leading measure."""
+        return "balanced accuracy" if self.model.card.recipe.balance else "accuracy"
+
+    @property
+    def p_value(self) -> float:
+        return (
+            self.scores.balanced_p_value if self.model.card.recipe.balance else self.scores.accuracy_p_value
+        )
+
+    @property
+    def beats_baseline(self) -> bool:
+        return self.p_value < LEVEL
+
+    @property
+    def method(self) -> str:
+        card, sample = self.model.card, self.validation.sample
+        recipe, by = card.recipe, sample.grouping.by
+        window = (
+            f" in the {recipe.window.place} {counted(recipe.window.words, 'word')}" if recipe.window else ""
+        )
+        selector = f", selected by {recipe.selector}" * (recipe.selector != "none")
+        apart = f", with each {' and '.join(by)} in one fold" * bool(by)
+        return (
+            f"Learned {card.target} for each {card.unit.value} from {len(sample):,} cases. "
+            f"{LEARNERS[recipe.learner].about} on {', '.join(recipe.features)}{window}{selector}; "
+            f"scored in {self.validation.folds} folds{apart}."
+        )
+
+    def cases(self) -> pl.DataFrame:
+        """Return what each case got from a model that had not seen it."""
+        return self.validation.table()
+
+    def summary(self) -> dict[str, Any]:
+        """Return plain values, as `chatview learn --json` prints them."""
+        card, sample, scores = self.model.card, self.validation.sample, self.scores
+        return {
+            "verdict": self.verdict,
+            "target": card.target,
+            "unit": card.unit.value,
+            "cases": len(sample),
+            "classes": dict(zip(card.classes, np.bincount(sample.truth).tolist(), strict=True)),
+            "cuts": list(card.cuts) or None,
+            "too_short": sample.too_short,
+            "folds": self.validation.folds,
+            "grouped_by": ", ".join(sample.grouping.by) or None,
+            "groups": int(sample.grouping.group.max()) + 1,
+            "people_not_kept_apart": sample.grouping.shared_people,
+            "accuracy": scores.accuracy.value,
+            "accuracy_interval": [scores.accuracy.low, scores.accuracy.high],
+            "balanced_accuracy": scores.balanced_accuracy.value,
+            "balanced_accuracy_interval": [scores.balanced_accuracy.low, scores.balanced_accuracy.high],
+            "baseline_accuracy": scores.baseline_accuracy,
+            "baseline_balanced_accuracy": scores.baseline_balanced_accuracy,
+            "measure": self.measure,
+            "p_value": self.p_value,
+            "accuracy_p_value": scores.accuracy_p_value,
+            "beats_baseline": self.beats_baseline,
+            "confusion": scores.confusion.tolist(),
+            "features": list(card.recipe.features),
+            "learner": card.recipe.learner,
+            "setting": {LEARNERS[card.recipe.learner].setting: self.model.classifier.setting},
+            "selector": card.recipe.selector,
+            "window": card.recipe.window and str(card.recipe.window),
+            "left_out": {
+                name: {"change": each.value, "interval": [each.low, each.high]}
+                for name, each in self.left_out.items()
+            },
+            "telling": [
+                {
+                    "label": each.label,
+                    "group": each.column.group,
+                    "feature": each.column.name,
+                    "centred": each.column.centred,
+                    "more": each.more,
+                    "strength": round(each.strength, 3),
+                    "examples": list(each.examples),
+                }
+                for each in self.telling
+            ],
+            "rules": list(self.rules),
+            "notices": list(self.notices),
+        }

@@ -1,0 +1,187 @@
+"""Cross-validation. All that is fitted, from the vocabulary to the calibration, is fitted inside the fold."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from chatview.errors import ReadError
+from chatview.learn.cases import Cases
+from chatview.learn.encoders import Encoder, Raw, encoded, extract, fit_encoder
+from chatview.learn.features.counts import Sparse
+from chatview.learn.fitting import Block, fit, side_by_side
+from chatview.learn.folds import Grouping, confined_classes, deal, grouping_of
+from chatview.learn.labelling import Labelled, name_table
+from chatview.learn.learners import LEARNERS
+from chatview.learn.recipe import Recipe
+from chatview.learn.windows import only_cases, windowed, words_in
+from chatview.model.analyser import Progress
+from chatview.model.arrays import Floats, Ints
+from chatview.model.dialogue import UNKNOWN
+from chatview.model.labels import Unit
+from chatview.query.phrases import counted
+
+
+def quietly(_: float) -> None:
+    """Take progress and show none."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The cases that are learned from. They come first in `cases`; any others only share a conversation."""
+
+    cases: Cases
+    numbers: Ints
+    """Each one's number in `Labelled.cases`."""
+    classes: tuple[str, ...]
+    truth: Ints
+    grouping: Grouping
+    too_short: int
+    notices: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.truth)
+
+
+def sample_of(labelled: Labelled, recipe: Recipe) -> Sample:
+    """Leave out cases that are too short and classes of one case, and group the rest."""
+    cases, class_of = labelled.cases, labelled.class_of.copy()
+    short = np.zeros(len(cases), bool)
+    if recipe.reads_text:
+        short = (class_of != UNKNOWN) & (words_in(cases) < max(1, recipe.min_words))
+    class_of[short] = UNKNOWN
+    sizes = np.bincount(class_of + 1, minlength=len(labelled.classes) + 1)[1:]
+    kept = np.flatnonzero(sizes > 1)
+    numbers = np.flatnonzero(np.isin(class_of, kept))
+    notices = list(labelled.notices)
+    if short.any():
+        notices.append(
+            f"Left out {counted(int(short.sum()), 'case')} of under {max(1, recipe.min_words)} words."
+        )
+    if lone := [labelled.classes[each] for each in np.flatnonzero(sizes < 2)]:
+        notices.append(
+            f"Left out classes with fewer than two cases: {', '.join(lone[:8])}{', …' * (len(lone) > 8)}."
+        )
+    if len(kept) < 2:
+        raise ReadError(
+            " ".join(["Learning needs two classes with at least two cases each.", *notices]),
+            "Label more cases" + (", or lower --min-words." if short.any() else "."),
+        )
+    if len(numbers) > (LEARNERS[recipe.learner].most_cases or len(numbers)):
+        raise ReadError(
+            f"The learner {recipe.learner} takes up to {LEARNERS[recipe.learner].most_cases:,} cases.",
+            "Choose logistic or svm, which take any number.",
+        )
+    classes, truth = tuple(labelled.classes[each] for each in kept), np.searchsorted(kept, class_of[numbers])
+    stated = labelled.stated_groups
+    if stated is not None:
+        stated = stated[np.isin(stated[:, 0], numbers)]
+        stated[:, 0] = np.searchsorted(numbers, stated[:, 0])
+    grouping = grouping_of(only_cases(cases, numbers), truth, stated, labelled.group_column)
+    notices += grouping.notices
+    if confined := [classes[each] for each in confined_classes(grouping.group, truth)]:
+        notices.append(
+            f"These classes occur in one group only, so they always score as missed: {', '.join(confined)}."
+        )
+    company = np.empty(0, np.int64)
+    if (conversation := conversations_of(cases)) is not None:
+        company = np.setdiff1d(np.flatnonzero(np.isin(conversation, conversation[numbers])), numbers)
+    present = only_cases(cases, np.r_[numbers, company])
+    return Sample(present, numbers, classes, truth, grouping, int(short.sum()), tuple(notices))
+
+
+def conversations_of(cases: Cases) -> Ints | None:
+    """Return each participant's conversation. Other units have none."""
+    return cases.keys["conversation"].to_numpy() if cases.unit is Unit.PARTICIPANT else None
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """Every group's counts or measures for some cases, within the recipe's window."""
+
+    cases: Cases
+    raw: dict[str, Raw]
+
+    @classmethod
+    def of(cls, cases: Cases, recipe: Recipe, progress: Progress = quietly) -> "Features":
+        cases, raw = windowed(cases, recipe.window, recipe.seed), dict[str, Raw]()
+        for name in recipe.features:
+            progress(len(raw) / len(recipe.features))
+            raw[name] = extract(name, cases, recipe.options)
+        return cls(cases, raw)
+
+    def encoders(self, train: Ints, seed: int) -> dict[str, Encoder]:
+        centred = self.cases.unit is Unit.PARTICIPANT
+        return {
+            name: fit_encoder(name, raw, train, seed=seed, centred=centred) for name, raw in self.raw.items()
+        }
+
+    def columns(self, encoders: dict[str, Encoder]) -> dict[str, Sparse]:
+        conversations = conversations_of(self.cases)
+        return {name: encoded(encoder, self.raw[name], conversations) for name, encoder in encoders.items()}
+
+
+def decide(probabilities: Floats) -> Ints:
+    """Choose each case's class. The folds and `predict` both go through here."""
+    return np.asarray(probabilities.argmax(axis=1))
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """What each case of a sample got from a model that had not seen its fold."""
+
+    sample: Sample
+    fold: Ints
+    probabilities: Floats
+    predicted: Ints
+    without: dict[str, Ints] = field(default_factory=dict)
+    """The predictions with each feature group left out, if they were asked for."""
+
+    @property
+    def folds(self) -> int:
+        return int(self.fold.max()) + 1
+
+    def table(self) -> pl.DataFrame:
+        """Return each case's names, `fold`, `truth`, and the `label` and `probability` that it got."""
+        classes = pl.Series(self.sample.classes)
+        return (
+            name_table(self.sample.cases)
+            .head(len(self.sample))
+            .with_columns(
+                fold=self.fold + 1,
+                truth=classes.gather(self.sample.truth),
+                label=classes.gather(self.predicted),
+                probability=self.probabilities[np.arange(len(self.fold)), self.predicted],
+            )
+        )
+
+
+def cross_validate(labelled: Labelled, recipe: Recipe, progress: Progress = quietly) -> Validation:
+    """Score a recipe, with none of the extras. To use fewer cases, set the others' `class_of` to UNKNOWN."""
+    sample = sample_of(labelled, recipe)
+    return validate(sample, Features.of(sample.cases, recipe), recipe, progress)
+
+
+def validate(
+    sample: Sample, features: Features, recipe: Recipe, progress: Progress, leave_out: Sequence[str] = ()
+) -> Validation:
+    """Each group in `leave_out` gives a further run without it, on the same folds and tuned afresh."""
+    truth, group = sample.truth, sample.grouping.group
+    fold = deal(group, truth, recipe.folds, recipe.seed)
+    folds, runs = int(fold.max()) + 1, ("", *leave_out)
+    found = np.zeros((len(runs), len(sample), len(sample.classes)))
+    for each in range(folds):
+        train, test = np.flatnonzero(fold != each), np.flatnonzero(fold == each)
+        columns = features.columns(features.encoders(train, recipe.seed))
+        blocks = {name: Block(matrix[train]) for name, matrix in columns.items()}
+        for run, left_out in enumerate(runs):
+            tick: Callable[[], None] = partial(progress, (each + run / len(runs)) / folds)
+            tick()
+            names = [name for name in blocks if name != left_out]
+            classifier = fit([blocks[name] for name in names], truth[train], group[train], recipe, tick)
+            held_out = side_by_side([columns[name][test] for name in names])
+            found[run, test] = classifier.probabilities(held_out, len(sample.classes))
+    whole = Validation(sample, fold, found[0], decide(found[0]))
+    return replace(whole, without=dict(zip(leave_out, map(decide, found[1:]), strict=True)))
