@@ -12,7 +12,7 @@ from chatview.model.analyser import Analyser
 from chatview.plugins import load_plugins
 
 _GROUP = "chatview.analysers"
-BUILT_IN = ("language", "participation", "sentiment", "replies", "topics", "entities")
+BUILT_IN = ("timing", "language", "participation", "sentiment", "replies", "topics", "entities")
 """In the order they start: quickest first."""
 _BOOLEANS = {
     "true": True,

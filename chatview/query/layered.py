@@ -18,6 +18,7 @@ from chatview.query.labels import PlacedColumn, labelled, pick_names
 from chatview.query.notes import PlacedNote, tag_names, tagged
 from chatview.query.phrases import UNKNOWN_SPEAKER
 from chatview.query.search import search_hits
+from chatview.query.talk.columns import recounted
 from chatview.query.threads import reply_columns
 from chatview.query.topics import Topics
 
@@ -66,7 +67,8 @@ class Layered:
     def require(self, analyser: str, user: str) -> None:
         """Refuse unless an analyser's results are there, from it or from a replacement."""
         layers = {"topics": self.topics, "entities": self.mentions, "replies": self.links}
-        if not (layers | {"participation": self.layer_with("question")})[analyser]:
+        by_column = {"participation": self.layer_with("question"), "timing": self.layer_with("_timed")}
+        if not (layers | by_column)[analyser]:
             raise UsageError(f"{user} needs the {analyser} analyser, which has not run.", "Switch it on.")
 
     def layer_with(self, column: str) -> UtteranceLayer | None:
@@ -83,6 +85,7 @@ class Layered:
         for layer in self.layers.values():
             if isinstance(layer, UtteranceLayer):
                 columns |= layer.columns.to_dict()
+        columns |= recounted(self.dialogue, self.hidden_speakers, columns)
         if self.links:
             columns |= reply_columns(self.dialogue, self.links, columns.get("question"))
         if "sentiment" in columns:

@@ -20,6 +20,7 @@ from chatview.query.moments import moments
 from chatview.query.notes import note_columns, rows_under, touching
 from chatview.query.rhythm import rhythm
 from chatview.query.scope import Tally
+from chatview.query.talk.tables import overlaps_table, timing_table
 from chatview.query.threads import unanswered
 from chatview.query.token_table import token_table
 from chatview.query.word_use import LAST_END, entropies, words_per_minute
@@ -225,6 +226,8 @@ TABLES = {
     "moments": Table(moments, ("sentiment", "entities", "language")),
     "rhythm": Table(rhythm, ()),
     "conversations": Table(_conversations, ()),
+    "timing": Table(timing_table, ("timing",), "timing"),
+    "overlaps": Table(overlaps_table, ("timing",), "timing"),
     "tokens": Table(token_table, ()),
 }
 

@@ -1,0 +1,47 @@
+"""What each talkspurt does to the floor: takes a turn, backs the speaker up, or interrupts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chatview.model.arrays import Bools, Ints
+from chatview.model.dialogue import UNKNOWN
+from chatview.query.talk.spurts import Talk, changes
+
+BACKCHANNEL_MS = 1000
+"""Anything shorter, such as "mm-hm" or "right", is no bid for the floor."""
+HANDOVER_MS = 500
+"""Starting this close to another's start is a collision, and this close to their end is a handover."""
+LAPSE_MS = 30_000
+"""A silence this long ends a turn, and is nobody's pause."""
+
+
+@dataclass(frozen=True, eq=False)
+class Floor:
+    """One value for each talkspurt. Unnamed speech overlaps nobody, since it may be anybody's."""
+
+    turn: Bools
+    """It opens a turn."""
+    pause: Ints
+    """The silence before it, if that lies within a turn of its speaker."""
+    overlap: Bools
+    """It starts while somebody else speaks."""
+    outlasts: Bools
+    """It is an overlap, and still going when the other stops."""
+    backchannel: Bools
+    interruption: Bools
+
+
+def floor_of(talk: Talk) -> Floor:
+    """Timing cannot tell a long laugh or an eager agreement from an interruption."""
+    named = talk.voices.speaker[talk.voice] != UNKNOWN
+    holder = talk.holder
+    overlap = (holder != UNKNOWN) & named & named[holder]
+    outlasts = overlap & (talk.end > talk.end[holder])
+    brief = talk.length < BACKCHANNEL_MS
+    midway = np.minimum(talk.start - talk.start[holder], talk.end[holder] - talk.start) >= HANDOVER_MS
+    holding = np.flatnonzero(talk.end > talk.reach)
+    turn, pause = np.zeros(len(holder), bool), np.zeros(len(holder), np.int64)
+    turn[holding] = changes(talk.voice[holding]) | (talk.start - talk.reach >= LAPSE_MS)[holding]
+    pause[holding] = np.where(turn, 0, talk.silence)[holding]
+    return Floor(turn, pause, overlap, outlasts, overlap & brief & ~outlasts, overlap & ~brief & midway)

@@ -1,0 +1,65 @@
+"""Who leads a recorded meeting, from timing alone. resources/leader/README.md describes the model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from chatview.data_files import data_path
+from chatview.model.arrays import Bools, Floats
+from chatview.model.dialogue import Dialogue
+from chatview.query.talk.habits import Meeting
+from chatview.text.model_files import load_arrays, save_arrays
+
+MODEL_PATH = data_path("resources", "leader", "model.npz")
+LEAST_TALK_S = 30
+_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class LeaderModel:
+    """A conditional logit: each voice gets a score from its habits, and a meeting's scores share out one."""
+
+    weights: Mapping[str, float]
+    accuracy: float
+    """How often its favourite was the manager, in cross-validation over teams."""
+    baseline: float
+    """How often whoever talked most was."""
+    meetings: int
+
+    @property
+    def note(self) -> str:
+        return (
+            f"An estimate from timing alone. It named the manager in {self.accuracy:.0%} of {self.meetings} "
+            f"whole four-person AMI meetings; picking whoever talks most did so in {self.baseline:.0%}."
+        )
+
+    def leads(self, meeting: Meeting, habits: Mapping[str, Floats]) -> Floats:
+        """Return each voice's probability of leading, given that a named one does; NaN for the unnamed."""
+        scores = np.zeros(len(meeting.group))
+        for name, weight in self.weights.items():
+            scores += weight * habits[name]
+        odds = np.where(meeting.named, np.exp(scores), 0)
+        return np.divide(odds, meeting.everybody(odds), out=np.full(len(odds), np.nan), where=meeting.named)
+
+    def save(self, path: Path) -> None:
+        arrays = {"names": list(self.weights), "weights": list(self.weights.values())}
+        scores = {"accuracy": self.accuracy, "baseline": self.baseline, "meetings": self.meetings}
+        save_arrays(path, _FORMAT, {name: np.array(value) for name, value in (arrays | scores).items()})
+
+
+@cache
+def leader_model(path: Path = MODEL_PATH) -> LeaderModel:
+    found = {name: array.tolist() for name, array in load_arrays(path, _FORMAT).items()}
+    return LeaderModel(dict(zip(found.pop("names"), found.pop("weights"), strict=True)), **found)
+
+
+def has_leader(dialogue: Dialogue, kept: Bools, meeting: Meeting) -> Bools:
+    """Return which voices are in a conversation with two named people, some talk, and half its rows timed."""
+    talk, count = meeting.talk, len(dialogue.conversations)
+    rows = np.bincount(dialogue.conversation[kept], minlength=count)
+    timed = np.bincount(dialogue.conversation[talk.pieces.row], minlength=count)
+    is_timed = (2 * timed >= rows)[talk.voices.conversation]
+    return is_timed & (meeting.size > 1) & (meeting.everybody(meeting.each(meeting.seconds)) >= LEAST_TALK_S)
