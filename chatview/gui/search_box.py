@@ -149,8 +149,8 @@ class SearchBox(QLineEdit):
         for control in (self.previous, self.next):
             control.setVisible(bool(found and len(hits)))
         self.wipe.setVisible(bool(self.text()))
-        taken = sum(min(w.sizeHint().width(), w.maximumWidth()) for w in self._extras if not w.isHidden())
-        self.setTextMargins(0, 0, taken - 4, 0)
+        taken = sum(w.maximumWidth() for w in self._extras[1:] if not w.isHidden())
+        self.setTextMargins(0, 0, taken + self.counter.sizeHint().width() + 4, 0)
 
     def _complain(self, problem: str) -> None:
         """Show a sentence under the box, over whatever lies there; "" takes it away."""

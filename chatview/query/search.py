@@ -40,8 +40,16 @@ def _holds(dialogue: Dialogue, term: Term, rows: np.ndarray | None) -> Bools:
         speaker = dialogue.speaker if rows is None else dialogue.speaker[rows]
         return np.isin(speaker, _speakers_called(dialogue, term.speaker))
     text = folded_text(dialogue) if rows is None else folded_text(dialogue).gather(rows)
+    if not term.within:
+        return _contains(text, term.pattern)
+    found = _contains(text, term.within).copy()
+    found[found] = _contains(text.filter(found), term.pattern)
+    return found
+
+
+def _contains(text: pl.Series, pattern: str) -> Bools:
     # The streaming engine shares the rows among the cores.
-    found = text.to_frame("text").lazy().select(pl.col("text").str.contains(term.pattern))
+    found = text.to_frame("text").lazy().select(pl.col("text").str.contains(pattern))
     return found.collect(engine="streaming").to_series().to_numpy()
 
 

@@ -10,7 +10,7 @@ import polars as pl
 
 from chatview.errors import UsageError
 from chatview.query.folding import fold, fold_all
-from chatview.text.arabic.searching import WORD, always_contains, under_clitics
+from chatview.text.arabic.searching import WORD, always_contains, core, under_clitics
 
 SYNTAX = {
     "boat hire": "Both, in any order, even inside longer words",
@@ -43,6 +43,8 @@ class Term:
     pattern: str = ""
     speaker: str = ""
     excluded: bool = False
+    within: str = ""
+    """Letters that every match holds. Looking for them first spares a slow pattern most of the text."""
 
 
 Clause = tuple[Term, ...]
@@ -106,7 +108,7 @@ def _term(found: re.Match[str]) -> Term:
         pattern = _edge(stem[0]) + pattern + _edge(stem[-1]) * (stem == plain)
     elif WORD.fullmatch(plain) and not always_contains(plain):
         pattern = rf"\b{under_clitics(plain)}\b|{pattern}"
-    return Term(pattern, excluded=excluded)
+    return Term(pattern, excluded=excluded, within=max(map(core, WORD.findall(stem)), key=len, default=""))
 
 
 def _arabic(word: re.Match[str], *, open_ended: bool) -> str:

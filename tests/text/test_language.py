@@ -32,6 +32,12 @@ CHATS = {
 ENGLISH, GERMAN = CHATS["en Latn"].split("|"), CHATS["de Latn"].split("|")
 
 
+def after_ok(label):
+    """A word that all languages share belongs to its context's, if that is written in Latin letters."""
+    language, script = label.split()
+    return language if script == "Latn" and language != "ar" else None
+
+
 @pytest.fixture
 def tell(make_dialogue):
     def tell(*turns, **columns):
@@ -47,7 +53,7 @@ def test_a_short_chat(tell, label):
     language, script = label.split()
     first, *others = CHATS[label].split("|")
     found = tell(("Ana", [first, "ok"]), ("Ben", [*others, "👍"]))
-    assert found.language.to_list() == [language] * 4 + [None]
+    assert found.language.to_list() == [language, after_ok(label), language, language, None]
     assert found.script.to_list() == [script, "Latn", script, script, None]
     assert found.english.tolist() == [language == "en"] * 5
 
@@ -56,7 +62,8 @@ def test_a_short_chat(tell, label):
 def test_everyone_keeps_their_language_in_a_mixed_chat(tell, monkeypatch, batch):
     monkeypatch.setattr(context, "_BATCH", batch)
     found = tell(*((f"S{n}", [*chat.split("|"), "lol"]) for n, chat in enumerate(CHATS.values())))
-    assert found.language.to_list() == [label.split()[0] for label in CHATS for _ in range(4)]
+    told = [label.split()[0] if n < 3 else after_ok(label) for label in CHATS for n in range(4)]
+    assert found.language.to_list() == told
 
 
 @pytest.mark.parametrize("short", ["ok", "lol", "Danke", "sorry", "thanks", "Giovanni", "Ben?", "😂", ""])
@@ -98,6 +105,22 @@ def test_a_speaker_may_use_another_language_in_each_conversation(tell):
     ],
 )
 def test_commands_names_and_ornaments_stay_english(tell, text):
+    assert tell(("Ana", ENGLISH), ("Ben", [text])).english.all()
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [("ok", None), ("Netflix", None), ("thank you", "en"), ("yalla bye", "ar"), ("mesh 3aref", "ar")],
+)
+def test_latin_letters_from_a_writer_of_arabic_script_need_arabic_words_to_be_arabic(tell, text, language):
+    found = tell(("Ana", [*CHATS["ar Arab"].split("|") * 50, text]))
+    assert found.language[-1] == language
+
+
+@pytest.mark.parametrize(
+    "text", ["mount /dev/sda3 as ext3", "the mp3s have id3v2 tags", "Khan had a b2b plan"]
+)
+def test_digits_in_english_words_are_not_arabic(tell, text):
     assert tell(("Ana", ENGLISH), ("Ben", [text])).english.all()
 
 

@@ -76,7 +76,7 @@ def content_of(dialogue: Dialogue, rows: Ints) -> Content:
         counts=presence(stem, stem_count).astype(np.float32),
         forms=presence(form, len(terms)),
         stem_of=stem_of,
-        spelling=spelling.gather(terms),
+        spelling=languages.as_labels(terms, spelling.gather(terms)),
         noun_share=nouns / uses,
         called_share=np.bincount(stem_of, (calls + _signings(tokens))[terms], stem_count) / uses,
         tokens=kept,

@@ -7,6 +7,7 @@ from chatview.model.arrays import Bools, Ints
 from chatview.model.dialogue import Dialogue
 from chatview.text.arabic.affixes import Form
 from chatview.text.arabic.clitics import analyse_among
+from chatview.text.arabic.latin import listed_spelling
 from chatview.text.arabic.spelling import ARABIC_WORD
 from chatview.text.arabic.words import is_function_word
 from chatview.text.language import languages_of
@@ -72,6 +73,17 @@ class TermLanguages:
                 pl.when(pl.col("form") != Form.NOUN).then("stem").otherwise(pl.lit(""))
             )
             stop |= listed_among(verbs.to_series(), word_list("fillers"))
+        return stop | self._romanised_stop_words()
+
+    def _romanised_stop_words(self) -> Bools:
+        """Return Arabic stop words in Latin letters, where Arabic uses them most."""
+        stop = np.isin(self._codes, ["ar"])[self._home]
+        if stop.any():
+            arabic = listed_spelling(self._terms.filter(stop), shared=True).fill_null("")
+            closed = is_function_word(analyse_among(arabic)).fill_null(value=False).to_numpy()
+            stop[stop] = (
+                closed | (arabic == "ال").to_numpy() | fillers_among(arabic) | stop_words_among(arabic, "ar")
+            )
         return stop
 
     def arabic_nouns(self, terms: Ints) -> Bools:
@@ -81,6 +93,11 @@ class TermLanguages:
         return (
             self._arabic["proclitics"].gather(terms).str.contains("article").fill_null(value=False).to_numpy()
         )
+
+    def as_labels(self, terms: Ints, written: pl.Series) -> pl.Series:
+        """Take off whatever precedes an Arabic article, leaving "the match" of "for the match"."""
+        bare = written.str.replace(r"^[وف]?(?:[بكعه]?ال|لل)", "ال")
+        return bare.zip_with(pl.Series(self.arabic_nouns(terms)), written)
 
     def stems(self, terms: Ints, words: pl.Series) -> pl.Series:
         """Stem these terms, given as lower-case words, each in its own language."""

@@ -17,6 +17,7 @@ from chatview.query.marks import marks_in
 from chatview.query.notes import PlacedNote, notes_on
 from chatview.query.phrases import addressees, quoted, speaker_name, utterance_time
 from chatview.query.threads import parent_of
+from chatview.text.direction import isolated
 
 _FOLDED_CHARS, _FOLDED_LINES = 700, 14
 _HARD_WRAP = re.compile(r"(?<=.{55})\n(?=[^\W\d])")
@@ -72,7 +73,7 @@ class Entry:
         if inferred and (parent == self.row - 1 or dialogue.speaker[parent] == dialogue.speaker[self.row]):
             return ""
         name, words = speaker_name(dialogue, parent), quoted(dialogue, parent, 90)
-        return f"{'probably ' * inferred}to {name} “{words}”"
+        return f"{'probably ' * inferred}to {isolated(name)} “{isolated(words)}”"
 
     def is_on_parent(self, point: QPointF) -> bool:
         return bool(self._reply) and self._text_top - _NOTE_PX <= point.y() < self._text_top

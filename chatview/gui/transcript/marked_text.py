@@ -1,23 +1,38 @@
 """Wrapped text with its entities, mood words and search hits marked."""
 
 import math
+import re
+from bisect import bisect_left
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QTextCharFormat, QTextLayout, QTextOption
 
 from chatview.export.safe_text import terminal_safe
 from chatview.gui import theme
+from chatview.gui.painting import RIGHT
 from chatview.gui.theme import colour, font
 from chatview.query.marks import Mark, MarkKind
+from chatview.text.direction import reads_right_to_left
+
+_LATIN_HANDLE = re.compile(r"(?<!\w)(?=[@#][A-Za-z])")
 
 
 class MarkedText:
     def __init__(self, words: str, marks: list[Mark], picked_entities: frozenset[int], width: int) -> None:
         self._words, self._marks = words, marks
         plain = terminal_safe(words.replace("\r", " ").replace("\t", " ")).replace("\n", "\u2028")
+        leftward = reads_right_to_left(words)
+        # Without a left-to-right mark before it, @name would be drawn as name@.
+        self._added = [found.start() for found in _LATIN_HANDLE.finditer(plain)] if leftward else []
+        plain = _LATIN_HANDLE.sub("\u200e", plain) if leftward else plain
         self._layout = layout = QTextLayout(plain, font())
         option = QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        if leftward:
+            option.setTextDirection(Qt.LayoutDirection.RightToLeft)
+            option.setAlignment(RIGHT)
+        else:
+            option.setTextDirection(Qt.LayoutDirection.LeftToRight)
         layout.setTextOption(option)
         layout.setCacheEnabled(True)
         layout.setFormats([self._range(mark, picked_entities) for mark in marks])
@@ -31,7 +46,7 @@ class MarkedText:
 
     def _utf16(self, place: int) -> int:
         """Qt counts UTF-16 units where we count code points."""
-        return len(self._words[:place].encode("utf-16-le")) // 2
+        return len(self._words[:place].encode("utf-16-le")) // 2 + bisect_left(self._added, place)
 
     def _range(self, mark: Mark, picked_entities: frozenset[int]) -> QTextLayout.FormatRange:
         colours, style = theme.current(), QTextCharFormat()

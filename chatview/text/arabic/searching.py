@@ -1,7 +1,7 @@
 """Patterns that find an Arabic word under its clitics, in plainly spelt text."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 import polars as pl
 
@@ -20,6 +20,7 @@ def _words() -> frozenset[str]:
     return frozenset(known_stems().filter(pl.col("form") != Form.ELIDED)["stem"])
 
 
+@lru_cache(maxsize=1024)
 def _indefinite(word: str) -> str:
     found = _MAYBE_DEFINITE.fullmatch(word)
     return found[1] if found and "article" in analyse(pl.Series([word]))["proclitics"][0] else word
@@ -28,6 +29,11 @@ def _indefinite(word: str) -> str:
 def always_contains(word: str) -> bool:
     """Return whether every form of a word holds it letter for letter, so that a plain search finds them."""
     return not (word.endswith("ه") or _MAYBE_DEFINITE.fullmatch(word))
+
+
+def core(word: str) -> str:
+    """Return the letters that every form of a word has."""
+    return _indefinite(word).removeprefix("ال").removesuffix("ه")
 
 
 def under_clitics(word: str, *, whole: bool = True) -> str:
