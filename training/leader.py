@@ -22,7 +22,7 @@ from chatview.model.dialogue import Dialogue
 from chatview.query.talk.floor import floor_of
 from chatview.query.talk.frames import frames_of
 from chatview.query.talk.habits import Meeting, habits
-from chatview.query.talk.leader import MODEL_PATH, LeaderModel
+from chatview.query.talk.leader import MODEL_PATH, LeaderModel, trust
 from chatview.query.talk.spurts import talk_of
 
 PENALTY = 10.0
@@ -57,9 +57,10 @@ def measured(dialogue: Dialogue, people: pl.DataFrame, size: int = 4) -> Meeting
     talk = talk_of(
         dialogue, pl.Series(role(dialogue.conversation, dialogue.speaker)).is_not_null().to_numpy()
     )
-    found = habits(Meeting(talk), floor_of(talk), frames_of(talk))
+    meeting = Meeting(talk)
+    found = habits(meeting, floor_of(talk), frames_of(talk))
     leads = np.array(role(talk.voices.conversation, talk.voices.speaker)).reshape(-1, size) == "PM"
-    values = np.column_stack(list(found.values())).reshape(-1, size, len(found))
+    values = (np.column_stack(list(found.values())) * trust(meeting)[:, None]).reshape(-1, size, len(found))
     return Meetings(list(found), values, leads.argmax(axis=1))
 
 

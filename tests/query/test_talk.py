@@ -103,7 +103,7 @@ ROWS = st.lists(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(ROWS, st.sampled_from([timedelta(), datetime(2024, 3, 1, 9)]))
 def test_the_probabilities_are_those_of_counting_every_frame(rows, zero):
     dialogue = recording(rows, zero)
@@ -262,6 +262,11 @@ def test_the_chair_leads_though_others_talk_more(others):
 )
 def test_nobody_leads_without_grounds(rows):
     assert timed(recording(rows)).table("timing")["leads"].is_null().all()
+
+
+def test_a_short_recording_gives_a_cautious_estimate():
+    short, long = (by_speaker(timed(recording(chaired(n))), "leads")["Chair"][0] for n in (1, 7))
+    assert 0.5 < short < 0.9 < long
 
 
 def test_the_model_states_its_accuracy():

@@ -151,6 +151,8 @@ def sequence(meeting: Meeting, floor: Floor, leads: Floats) -> dict[str, Floats]
         place = _place(meeting, time, 1 - weight)
         found[f"order of {name}, leader aside"] = place
         found[f"{name} midway in order"] = (1 - weight) * (1 - 2 * np.abs(place - 0.5))
+    for parts in (_PARTS, 30):
+        found[f"talks when others do, leader aside, in {parts} parts"] = _company(meeting, 1 - weight, parts)
     turn = talk.voice[floor.turn]
     follows = ~changes(meeting.group[turn]) & changes(turn)
     previous = np.roll(turn, 1)
@@ -165,6 +167,18 @@ def sequence(meeting: Meeting, floor: Floor, leads: Floats) -> dict[str, Floats]
             each(weight[talk.voice[talk.holder]] * floor.overlap), each(floor.overlap)
         ),
     }
+
+
+def _company(meeting: Meeting, weight: Floats, parts: int) -> Floats:
+    """Return how like the others' each voice's spread of talk over the meeting is, against the average."""
+    weight, whole, talk = weight * meeting.named, meeting.whole, meeting.each(meeting.seconds)
+    likeness = np.zeros(len(weight))
+    for part in range(parts):
+        own = np.sqrt(meeting.talk_between(whole * part / parts, whole * (part + 1) / parts) / talk)
+        likeness += own * (meeting.everybody(own * weight) - own * weight)
+    everybody = meeting.everybody(weight)
+    likeness /= np.maximum(everybody - weight, 1e-6)
+    return (likeness - chance(meeting.everybody(likeness * weight), everybody)) * weight
 
 
 def _place(meeting: Meeting, times: Floats, weight: Floats) -> Floats:

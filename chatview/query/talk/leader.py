@@ -15,6 +15,7 @@ from chatview.text.model_files import load_arrays, save_arrays
 
 MODEL_PATH = data_path("resources", "leader", "model.npz")
 LEAST_TALK_S = 30
+_FULL_TALK_S = 600
 _FORMAT = 1
 
 
@@ -41,13 +42,18 @@ class LeaderModel:
         scores = np.zeros(len(meeting.group))
         for name, weight in self.weights.items():
             scores += weight * habits[name]
-        odds = np.where(meeting.named, np.exp(scores), 0)
+        odds = np.where(meeting.named, np.exp(scores * trust(meeting)), 0)
         return np.divide(odds, meeting.everybody(odds), out=np.full(len(odds), np.nan), where=meeting.named)
 
     def save(self, path: Path) -> None:
         arrays = {"names": list(self.weights), "weights": list(self.weights.values())}
         scores = {"accuracy": self.accuracy, "baseline": self.baseline, "meetings": self.meetings}
         save_arrays(path, _FORMAT, {name: np.array(value) for name, value in (arrays | scores).items()})
+
+
+def trust(meeting: Meeting) -> Floats:
+    """Return what scales each score. A short recording may be an excerpt, whose opening means nothing."""
+    return np.minimum(meeting.everybody(meeting.each(meeting.seconds)) / _FULL_TALK_S, 1)
 
 
 @cache
