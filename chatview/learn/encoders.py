@@ -38,7 +38,7 @@ def _unit_rows(matrix: Sparse) -> Sparse:
 
 @dataclass(frozen=True, eq=False)
 class Weighting:
-    """Sublinear tf-idf, in rows of length 1."""
+    """Tf-idf in rows of length 1. The root of a count does better on long speech than its logarithm."""
 
     names: pl.Series
     idf: Floats
@@ -46,7 +46,7 @@ class Weighting:
     def encode(self, raw: Raw) -> Sparse:
         assert isinstance(raw, Counts)
         matrix = columns_for(raw, self.names)
-        matrix.data = ((1 + np.log(matrix.data)) * self.idf[matrix.indices]).astype(np.float32)
+        matrix.data = (np.sqrt(matrix.data) * self.idf[matrix.indices]).astype(np.float32)
         return _unit_rows(matrix)
 
     def is_sound(self) -> bool:
@@ -79,7 +79,7 @@ class Scaling:
     @property
     def step(self) -> float:
         """What one standard deviation becomes."""
-        return _MEASURES_LENGTH / float(np.sqrt(max(1, np.count_nonzero(self.scale))))
+        return _MEASURES_LENGTH / float(np.sqrt(max(1, int(np.count_nonzero(self.scale)))))
 
     def scaled(self, values: Floats) -> Sparse:
         from scipy.sparse import csr_matrix

@@ -18,6 +18,8 @@ from chatview.learn.selectors import ranked
 from chatview.model.arrays import Floats, Ints
 
 _INNER_FOLDS = 3
+_ENOUGH_OF_A_CLASS = 400
+"""Once so many of each have been scored, further inner folds would change nothing."""
 _SELECTED_SHARES = (0.25, 0.05, 0.01)
 _FEWEST_SELECTED = 3
 _MOST_TREE_COLUMNS = 500
@@ -155,6 +157,8 @@ def _tuned(
     scores = np.full((len(choices), len(classes), count), np.nan)
     for held in (fold == each for each in range(fold.max() + 1)):
         tick()
+        if np.bincount(classes, ~np.isnan(scores[0, :, 0])).min() >= _ENOUGH_OF_A_CLASS:
+            break
         if len(np.unique(classes[~held])) == count:
             for choice, (columns, predictor) in enumerate(
                 _fitted(matrix[~held], classes[~held], recipe, choices)

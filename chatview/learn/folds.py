@@ -45,7 +45,7 @@ def _groups_of_class(group: Ints, classes: Ints) -> Ints:
 
 
 def _can_test(group: Ints, classes: Ints) -> bool:
-    return np.count_nonzero(_groups_of_class(group, classes) > 1) > 1
+    return int(np.count_nonzero(_groups_of_class(group, classes) > 1)) > 1
 
 
 def grouping_of(cases: Cases, classes: Ints, stated: Ints | None = None, column: str = "") -> Grouping:

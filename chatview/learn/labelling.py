@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -64,7 +63,7 @@ def _loosely(name: str) -> str:
 _LIKENESSES: tuple[Callable[[str], str], ...] = (lambda name: unicodedata.normalize("NFC", name), _loosely)
 
 
-def _find(cases: Cases, rows: Iterable[tuple[str, ...]]) -> list[int]:
+def _find(cases: Cases, rows: list[tuple[str, ...]]) -> list[int]:
     """Return the case that each row names exactly, or else the only one that it nearly names."""
     names = list(enumerate(name_table(cases).rows()))
     if "speaker" in cases.keys:
@@ -72,16 +71,18 @@ def _find(cases: Cases, rows: Iterable[tuple[str, ...]]) -> list[int]:
         names += [
             (n, (*row[:-1], other[each])) for (n, row), each in zip(names, cases.keys["speaker"], strict=True)
         ]
-    indexes: list[dict[tuple[str, ...], set[int]]] = [defaultdict(set) for _ in _LIKENESSES]
-    for like, index in zip(_LIKENESSES, indexes, strict=True):
+    found = [UNKNOWN] * len(rows)
+    for like in _LIKENESSES:
+        if UNKNOWN not in found:
+            break
+        index: dict[tuple[str, ...], int] = {}
         for case, row in names:
-            index[tuple(map(like, row))].add(case)
-    found = []
-    for row in rows:
-        hits = (
-            index.get(tuple(map(like, row)), ()) for like, index in zip(_LIKENESSES, indexes, strict=True)
-        )
-        found.append(next((min(each) for each in hits if len(each) == 1), UNKNOWN))
+            key = tuple(map(like, row))
+            index[key] = case if index.get(key, case) == case else UNKNOWN
+        found = [
+            index.get(tuple(map(like, row)), UNKNOWN) if case == UNKNOWN else case
+            for case, row in zip(found, rows, strict=True)
+        ]
     return found
 
 
@@ -96,13 +97,13 @@ def _key_columns(table: pl.DataFrame, dialogue: Dialogue, target: str, group: st
     filled = [column for column in table.columns if column != target and (table[column] != "").any()]
     keys = {}
     for key, names in (("conversation", dialogue.conversations), ("speaker", dialogue.written_names)):
-        known = set(map(_loosely, names))
-        columns = [column for column in filled if heading(column) == key]
+        stated = [column for column in filled if heading(column) == key]
+        columns = stated or [c for c in filled if heading(c) in KEY_NAMES[key] and c != group]
+        known = set(map(_loosely, names)) if columns and len(stated) != 1 else set()
         fit = {
-            column: np.mean([_loosely(cell) in known for cell in table[column] if cell])
-            for column in columns or [c for c in filled if heading(c) in KEY_NAMES[key] and c != group]
+            column: np.mean([_loosely(cell) in known for cell in table[column] if cell]) for column in columns
         }
-        if fit and (columns or max(fit.values()) > 0.5):
+        if fit and (stated or max(fit.values()) > 0.5):
             keys[key] = max(fit, key=lambda column: fit[column])
     if not keys:
         raise ReadError(

@@ -78,7 +78,7 @@ class Likeness:
 
     def _near(self, distances: Floats) -> Floats:
         if not self.nearest:
-            return np.exp(-self.gamma * distances)
+            return np.asarray(np.exp(-self.gamma * distances))
         farthest = np.partition(distances, self.nearest - 1, axis=1)[:, [self.nearest - 1]]
         near = distances <= farthest + 1e-6
         return np.asarray(near / near.sum(axis=1, keepdims=True))

@@ -95,8 +95,8 @@ class Recipe:
         if categories is not None:
             others["options"] = FeatureOptions(read_categories(Path(categories)))
             names.append("categories")
-        plain = {
+        plain: dict[str, Any] = {
             key: value.strip().lower() if isinstance(value, str) else value for key, value in others.items()
         }
         stretch = Window.parse(window) if isinstance(window, str) else window
-        return cls(**{"features": tuple(dict.fromkeys(names)), "window": stretch, **plain})
+        return cls(tuple(dict.fromkeys(names)), window=stretch, **plain)

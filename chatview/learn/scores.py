@@ -51,7 +51,7 @@ def mean_of(values: Floats, truth: Ints, group: Ints, *, balanced: bool) -> Esti
         drawn = np.bincount(random.integers(count, size=count), minlength=count)
         size = sizes @ drawn
         means.append(np.mean((sums @ drawn)[size > 0] / size[size > 0]))
-    value = float(values @ _weights(truth, balanced))
+    value = round(float(values @ _weights(truth, balanced)), 12)
     low, high = np.quantile(means, [LEVEL / 2, 1 - LEVEL / 2]).tolist()
     return Estimate(value, min(low, value), max(high, value))
 
@@ -59,7 +59,7 @@ def mean_of(values: Floats, truth: Ints, group: Ints, *, balanced: bool) -> Esti
 def accuracy_of(truth: Ints, predicted: Ints, group: Ints, *, balanced: bool) -> Estimate:
     """The interval is never narrower than Wilson's, since a bootstrap is certain when every case is right."""
     found = mean_of((truth == predicted).astype(float), truth, group, balanced=balanced)
-    share, slack = min(found.value, 1.0), _Z**2 * float(np.square(_weights(truth, balanced)).sum())
+    share, slack = found.value, _Z**2 * float(np.square(_weights(truth, balanced)).sum())
     centre = (share + slack / 2) / (1 + slack)
     reach = float(np.sqrt(slack * share * (1 - share) + slack**2 / 4)) / (1 + slack)
     return Estimate(
@@ -99,7 +99,7 @@ def scores_of(truth: Ints, predicted: Ints, group: Ints) -> Scores:
     return Scores(
         accuracy_of(truth, predicted, group, balanced=False),
         accuracy_of(truth, predicted, group, balanced=True),
-        float(sizes.max() / len(truth)),
+        round(float(sizes.max() / len(truth)), 12),
         1 / int(np.count_nonzero(sizes)),
         p_value(truth, predicted, group, balanced=False),
         p_value(truth, predicted, group, balanced=True),

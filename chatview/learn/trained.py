@@ -11,13 +11,15 @@ from chatview.learn.encoders import Encoder
 from chatview.learn.fitting import Classifier, side_by_side
 from chatview.learn.labelling import name_table
 from chatview.learn.recipe import Recipe
-from chatview.learn.validation import Features, decide, quietly
-from chatview.learn.windows import only_rows, words_in
+from chatview.learn.validation import Features, conversations_of, decide, quietly
+from chatview.learn.windows import only_cases, only_rows, words_in
 from chatview.model.analyser import Progress
 from chatview.model.arrays import Floats, Ints
 from chatview.model.dialogue import Dialogue
 from chatview.model.labels import Unit
 from chatview.query.phrases import counted
+
+_BATCH_WORDS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -54,9 +56,20 @@ class Model:
                     "`chatview read` shows what was read.",
                 )
             return Predictions(self.card, cases, np.empty((0, len(self.card.classes))), np.empty(0, int))
-        columns = Features.of(cases, self.card.recipe, progress).columns(self.encoders)
-        found = self.classifier.probabilities(side_by_side(list(columns.values())), len(self.card.classes))
+        found, batches = np.empty((len(cases), len(self.card.classes))), _batches(cases)
+        for number, batch in enumerate(batches):
+            progress(number / len(batches))
+            columns = Features.of(only_cases(cases, batch), self.card.recipe).columns(self.encoders)
+            found[batch] = self.classifier.probabilities(side_by_side([*columns.values()]), found.shape[1])
         return Predictions(self.card, cases, found, decide(found))
+
+
+def _batches(cases: Cases) -> list[Ints]:
+    """Split cases, so that features fit in memory. A conversation's participants stay together."""
+    conversations = conversations_of(cases)
+    owner = np.arange(len(cases)) if conversations is None else conversations
+    batch = (np.bincount(owner, words_in(cases)).cumsum() // _BATCH_WORDS)[owner]
+    return [np.flatnonzero(batch == each) for each in np.unique(batch)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,7 +49,8 @@ def windowed(cases: Cases, window: Window | None, seed: int = 0) -> Cases:
     case, size = cases.case_of[rows], sizes[rows]
     totals = np.bincount(case, size, len(cases)).astype(np.int64)
     spare = np.maximum(totals - window.words, 0)
-    starts = {"opening": 0, "closing": spare, "random": np.random.default_rng(seed).integers(spare + 1)}
+    drawn = np.random.default_rng(seed).integers(spare + 1)
+    starts: dict[str, Ints] = {"opening": 0 * spare, "closing": spare, "random": drawn}
     first = (offsets_of(totals)[:-1] + starts[window.place])[case] - offsets_of(size)[:-1]
     stop = first + window.words
     inside = (spare[case] == 0) | ((first < size) & (stop > 0))
