@@ -35,7 +35,7 @@ class Entities:
     """
 
     name: ClassVar[str] = "entities"
-    version: ClassVar[int] = 3
+    version: ClassVar[int] = 4
     needs: ClassVar = (tokens_of, names_of, languages_of)
 
     model: str = setting(

@@ -26,7 +26,7 @@ class Participation:
     """
 
     name: ClassVar[str] = "participation"
-    version: ClassVar[int] = 2
+    version: ClassVar[int] = 3
     needs: ClassVar = (tokens_of, languages_of)
 
     method: str = setting(

@@ -33,7 +33,7 @@ class Sentiment:
     """
 
     name: ClassVar[str] = "sentiment"
-    version: ClassVar[int] = 2
+    version: ClassVar[int] = 3
     needs: ClassVar = (tokens_of, names_of, languages_of)
 
     method: str = setting(
