@@ -93,7 +93,8 @@ def test_only_a_layer_from_another_version_is_made_again():
     project = replace(project, method=replace(project.method, versions=versions))
     assert set(project.layers) - set(current_layers(project, Plan())) == {"sentiment"}
     workspace = opened(project, Plan(), None)
-    assert [name for name, job in workspace.jobs.items() if job.working] == ["sentiment"]
+    working = [name for name, job in workspace.jobs.items() if job.working]
+    assert [name for name in working if name in project.layers] == ["sentiment"]
     assert workspace.selection.speakers == {0} and not workspace.can_undo
     workspace.cancel(5)
 

@@ -46,7 +46,7 @@ def measure(cases: Cases, options: FeatureOptions) -> Measures:
         return ratio(sums, np.bincount(case, ~np.isnan(found), len(cases)))
 
     def spread(values: Floats) -> Floats:
-        return np.sqrt((mean(values**2) - mean(values) ** 2).clip(min=0))
+        return np.asarray(np.sqrt((mean(values**2) - mean(values) ** 2).clip(min=0)))
 
     columns = {name: mean(values) for name, values in _own(meeting, floor, frames).items()}
     if cases.unit is Unit.CONVERSATION:

@@ -52,7 +52,7 @@ def talk_bars(analysis: Analysis, selection: Selection, speakers: Ints, edges: I
     Talk that began before the first edge is there too. The unknown speaker comes after the named ones.
     """
     built, picks = _BUILT.setdefault(analysis, {}), selection.over(None)
-    built[picks] = built.pop(picks, None) or _coverages(analysis, analysis.scope(picks))
+    built[picks] = built.pop(picks) if picks in built else _coverages(analysis, analysis.scope(picks))
     if len(built) > _PICKS_KEPT:
         del built[next(iter(built))]
     return Bars(*(coverage.shares(speakers, edges.astype(np.int64)) for coverage in built[picks]))

@@ -42,7 +42,8 @@ class Meeting:
 
     def relative(self, values: Floats, prior: float = 1) -> Floats:
         """Return the log of a count over the conversation's mean, with `prior` added to both."""
-        return np.log((values + prior) / (self.everybody(values) / np.maximum(self.size, 1) + prior))
+        mean = self.everybody(values) / np.maximum(self.size, 1)
+        return np.log(chance(values + prior, mean + prior))
 
     def talk_between(self, low: Floats | float, high: Floats | float) -> Floats:
         return self.each((np.minimum(self.until, high) - np.maximum(self.until - self.seconds, low)).clip(0))
@@ -178,7 +179,7 @@ def _company(meeting: Meeting, weight: Floats, parts: int) -> Floats:
         likeness += own * (meeting.everybody(own * weight) - own * weight)
     everybody = meeting.everybody(weight)
     likeness /= np.maximum(everybody - weight, 1e-6)
-    return (likeness - chance(meeting.everybody(likeness * weight), everybody)) * weight
+    return np.asarray((likeness - chance(meeting.everybody(likeness * weight), everybody)) * weight)
 
 
 def _place(meeting: Meeting, times: Floats, weight: Floats) -> Floats:

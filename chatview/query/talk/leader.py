@@ -10,6 +10,7 @@ import numpy as np
 from chatview.data_files import data_path
 from chatview.model.arrays import Bools, Floats
 from chatview.model.dialogue import Dialogue
+from chatview.query.talk.frames import chance
 from chatview.query.talk.habits import Meeting
 from chatview.text.model_files import load_arrays, save_arrays
 
@@ -34,7 +35,8 @@ class LeaderModel:
     def note(self) -> str:
         return (
             f"An estimate from timing alone. It named the manager in {self.accuracy:.0%} of {self.meetings} "
-            f"whole four-person AMI meetings; picking whoever talks most did so in {self.baseline:.0%}."
+            f"whole four-person AMI meetings; picking whoever talks most did so in {self.baseline:.0%}. "
+            "It is unreliable on a recording that lacks the meeting's opening and close."
         )
 
     def leads(self, meeting: Meeting, habits: Mapping[str, Floats]) -> Floats:
@@ -42,8 +44,8 @@ class LeaderModel:
         scores = np.zeros(len(meeting.group))
         for name, weight in self.weights.items():
             scores += weight * habits[name]
-        odds = np.where(meeting.named, np.exp(scores * trust(meeting)), 0)
-        return np.divide(odds, meeting.everybody(odds), out=np.full(len(odds), np.nan), where=meeting.named)
+        odds = np.exp(scores * trust(meeting))
+        return np.where(meeting.named, chance(odds, meeting.everybody(odds)), np.nan)
 
     def save(self, path: Path) -> None:
         arrays = {"names": list(self.weights), "weights": list(self.weights.values())}

@@ -35,7 +35,7 @@ def overlap_events(analysis: Analysis, selection: Selection) -> pl.DataFrame:
         return pl.DataFrame(schema=dict.fromkeys(names, pl.Int32))
     rows = analysis.rows(selection)
     rows = rows[analysis.numbers("_overlaps").take(rows) > 0]
-    over = analysis.numbers("_over").take(rows)
+    over = analysis.numbers("_over").take(rows).astype(np.int32, copy=False)
     return pl.DataFrame(
         {
             "utterance": rows,
