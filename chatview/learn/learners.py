@@ -131,8 +131,8 @@ def _adaboost(lesson: Lesson, depth: float) -> Predictor:
 
 
 LEARNERS = {
-    "logistic": Learner("Logistic regression", _logistic, "C", (3, 0.3, 30)),
-    "svm": Learner("Linear SVM", _svm, "C", (0.3, 0.03, 3)),
+    "logistic": Learner("Logistic regression", _logistic, "C", (10, 1, 100)),
+    "svm": Learner("Linear SVM", _svm, "C", (1, 0.1, 10)),
     "rbf": Learner("SVM with an RBF kernel", _rbf, "C", (2, 0.5, 8), most_cases=10_000),
     "tree": Learner("Shallow decision tree, shown as rules", _tree, "depth", (3, 2, 4), geometric=False),
     "forest": Learner("Random forest", _forest, "smallest leaf", (1, 4), geometric=False),

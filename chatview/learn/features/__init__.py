@@ -24,4 +24,4 @@ GROUPS = {
     "lexical": Group("Word classes"),
     "morphology": Group("Clitics and endings"),
 }
-DEFAULT_GROUPS = ("words", "characters")
+DEFAULT_GROUPS = ("words", "characters", "morphology")
