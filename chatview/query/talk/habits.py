@@ -43,7 +43,7 @@ class Meeting:
     def relative(self, values: Floats, prior: float = 1) -> Floats:
         """Return the log of a count over the conversation's mean, with `prior` added to both."""
         mean = self.everybody(values) / np.maximum(self.size, 1)
-        return np.log(chance(values + prior, mean + prior))
+        return np.asarray(np.log((values + prior) / (mean + prior)))
 
     def talk_between(self, low: Floats | float, high: Floats | float) -> Floats:
         return self.each((np.minimum(self.until, high) - np.maximum(self.until - self.seconds, low)).clip(0))
