@@ -38,7 +38,7 @@ class Meeting:
 
     def everybody(self, values: Floats) -> Floats:
         """Return the sum over the named voices of each voice's conversation."""
-        return np.bincount(self.group, values * self.named)[self.group].astype(np.float64)
+        return np.asarray(np.bincount(self.group, values * self.named)[self.group], np.float64)
 
     def relative(self, values: Floats, prior: float = 1) -> Floats:
         """Return the log of a count over the conversation's mean, with `prior` added to both."""
