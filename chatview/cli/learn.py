@@ -14,7 +14,7 @@ from chatview.errors import UsageError
 from chatview.export.safe_text import terminal_safe
 from chatview.export.tables import TABLE_SUFFIXES, write_table
 from chatview.learn import wording
-from chatview.learn.features import DEFAULT_GROUPS, GROUPS
+from chatview.learn.features import GROUPS
 from chatview.learn.learners import LEARNERS
 from chatview.learn.model_file import refuse_to_replace_other, write_model
 from chatview.learn.recipe import Recipe
@@ -38,7 +38,7 @@ class Choices:
 
     features: Annotated[
         list[str] | None,
-        _choice("--features", "GROUP,...", f"Of {', '.join(GROUPS)}. Default: {','.join(DEFAULT_GROUPS)}."),
+        _choice("--features", "GROUP,...", f"Of {', '.join(GROUPS)}. The default suits the input."),
     ] = None
     learner: Annotated[str, _choice("--learner", "NAME", f"One of {', '.join(LEARNERS)}.")] = Recipe.learner
     selector: Annotated[

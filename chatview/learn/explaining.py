@@ -44,7 +44,7 @@ class Telling:
     more: bool
     """Whether more of it, rather than less, speaks for the label."""
     strength: float
-    """Beside the strongest for this label, which has 1."""
+    """Its standing in its group times that group's part in the score. The label's strongest has 1."""
     examples: tuple[int, ...] = ()
     """Utterance ids, from different cases with this label."""
 
@@ -92,8 +92,11 @@ def telling_features(model: Model, cases: Cases, matrix: Sparse, truth: Ints) ->
             # That a word is missing cannot be shown, and it is another class's word anyway.
             sizes = signed[own] if isinstance(encoder, Weighting) else np.abs(signed[own])
             for at in np.argsort(-sizes, kind="stable")[: min(_OF_A_GROUP, np.count_nonzero(sizes > 1e-6))]:
-                best.setdefault((group, columns[own[at]].name), (float(sizes[at]), int(own[at])))
-        members, strongest = np.flatnonzero(truth == number), sorted(best.values(), reverse=True)
+                # One measure outweighs any one word, even where the words together decide.
+                size = sizes[at] / sizes.max() * np.square(signed[own]).sum()
+                best.setdefault((group, columns[own[at]].name), (float(size), int(own[at])))
+        members = np.flatnonzero(truth == number)
+        strongest = _unrepeated(sorted(best.values(), reverse=True), columns)
         for size, at in strongest[:_OF_A_CLASS]:
             values = dense(matrix[:, [at]])[members, 0] * np.sign(signed[at])
             telling = Telling(
@@ -101,6 +104,20 @@ def telling_features(model: Model, cases: Cases, matrix: Sparse, truth: Ints) ->
             )
             found.append((telling, members[np.argsort(-values, kind="stable")[:_EXAMPLES]]))
     return _with_examples(model, cases, found) if found else ()
+
+
+def _unrepeated(strongest: list[tuple[float, int]], columns: list[Column]) -> list[tuple[float, int]]:
+    """Drop runs of characters that only repeat a listed word or a stronger run."""
+    listed = [columns[at].name for _, at in strongest if columns[at].group == "words"]
+    kept = []
+    for size, at in strongest:
+        if columns[at].group == "characters":
+            run = columns[at].name.strip("_")
+            if any(run in each or (len(each) > 2 and each in run) for each in listed):
+                continue
+            listed.append(run)
+        kept.append((size, at))
+    return kept
 
 
 def _with_examples(model: Model, cases: Cases, found: list[tuple[Telling, Ints]]) -> tuple[Telling, ...]:

@@ -71,9 +71,14 @@ def class_weights(classes: Ints, balance: bool) -> Floats:
 
 
 def fit(
-    blocks: Sequence[Block], classes: Ints, group: Ints, recipe: Recipe, tick: Callable[[], None]
+    blocks: Sequence[Block],
+    classes: Ints,
+    group: Ints,
+    recipe: Recipe,
+    tick: Callable[[], None],
+    setting: float = 0,
 ) -> Classifier:
-    """Choose settings by their calibrated log loss on inner folds, which also keep groups whole."""
+    """Unless it is given, choose the setting by calibrated log loss on inner folds of whole groups."""
     matrix = side_by_side([block.matrix for block in blocks])
     known, classes = np.unique(classes, return_inverse=True)
     if len(known) < 2 or not matrix.nnz:
@@ -82,7 +87,7 @@ def fit(
     learner = LEARNERS[recipe.learner]
     rotated = _rotated(blocks) if learner.geometric and recipe.selector == "none" else None
     working = matrix if rotated is None else rotated
-    choices = list(product(_widths(working.shape[1], recipe), learner.grid))
+    choices = list(product(_widths(working.shape[1], recipe), (setting,) if setting else learner.grid))
     best, sharpness, shift = _tuned(working, classes, group, recipe, choices, tick)
     [(columns, predictor)] = _fitted(working, classes, recipe, [choices[best]])
     if rotated is not None:

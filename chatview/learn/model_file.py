@@ -74,7 +74,7 @@ def read_model(path: Path) -> Model:
         card = msgspec.convert(content["card"], Card)
         encoders = {name: _unpacked(content["encoders"][name], content) for name in card.recipe.features}
         model = Model(card, encoders, _unpacked(content["classifier"], content))
-        if not _is_sound(model):
+        if not (encoders and _is_sound(model)):
             raise ValueError("parts do not fit")
     except UsageError as error:
         raise ReadError(f"{path.name} needs what this chatview lacks. {error.message}", _NEWER) from error

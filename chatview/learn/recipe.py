@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from chatview.errors import UsageError
-from chatview.learn.features import DEFAULT_GROUPS, GROUPS
+from chatview.learn.features import GROUPS, default_groups
 from chatview.learn.features.measures import FeatureOptions
 from chatview.learn.learners import LEARNERS
 from chatview.learn.selectors import SELECTORS
+from chatview.model.dialogue import Dialogue
 
 PLACES = ("opening", "closing", "random")
 
@@ -46,7 +47,8 @@ class Window:
 
 @dataclass(frozen=True)
 class Recipe:
-    features: tuple[str, ...] = DEFAULT_GROUPS
+    features: tuple[str, ...] = ()
+    """With none, those that suit the dialogue are used."""
     learner: str = "logistic"
     selector: str = "none"
     balance: bool = True
@@ -60,7 +62,7 @@ class Recipe:
     options: FeatureOptions = field(default_factory=FeatureOptions)
 
     def __post_init__(self) -> None:
-        for name in self.features or ("nothing",):
+        for name in self.features:
             _check("feature group", name, GROUPS)
         _check("learner", self.learner, LEARNERS)
         _check("selector", self.selector, ("none", *SELECTORS))
@@ -68,6 +70,14 @@ class Recipe:
             raise UsageError("Cross-validation needs at least 2 folds.", "The usual number is 10.")
         if not 0 <= self.seed < 2**32:
             raise UsageError(f"{self.seed} cannot be a seed.", "Choose a number from 0 to 4294967295.")
+
+    def settled(self, dialogue: Dialogue) -> "Recipe":
+        """Name the groups that will be used. The user's categories always are, if there are any."""
+        names = (
+            *(self.features or default_groups(dialogue)),
+            *["categories"] * bool(self.options.categories),
+        )
+        return replace(self, features=tuple(dict.fromkeys(names)))
 
     @property
     def reads_text(self) -> bool:
@@ -82,21 +92,17 @@ class Recipe:
         categories: str | PathLike[str] | None = None,
         **others: Any,
     ) -> "Recipe":
-        """Take choices as people write them: `words, lda`, `opening:30`, the path of their categories.
-
-        Categories that are given are used, whether or not `features` names them.
-        """
+        """Take choices as people write them: `words, lda`, `opening:30`, the path of their categories."""
         from chatview.text.category_files import read_categories
 
         for name in others:
             _check("choice", name, ["categories", *(each.name for each in fields(cls))])
         parts = [features] if isinstance(features, str) else features or ()
-        names = [name for part in parts for name in re.findall(r"[^\s,]+", part.lower())] or [*DEFAULT_GROUPS]
+        names = [name for part in parts for name in re.findall(r"[^\s,]+", part.lower())]
         if categories is not None:
             others["options"] = FeatureOptions(read_categories(Path(categories)))
-            names.append("categories")
         plain: dict[str, Any] = {
             key: value.strip().lower() if isinstance(value, str) else value for key, value in others.items()
         }
         stretch = Window.parse(window) if isinstance(window, str) else window
-        return cls(tuple(dict.fromkeys(names)), window=stretch, **plain)
+        return cls(tuple(names), window=stretch, **plain)

@@ -19,6 +19,7 @@ def learn(
     labelled: Labelled, recipe: Recipe, progress: Progress = quietly, *, leave_out: bool = True
 ) -> Result:
     """`progress` may raise to cancel. Without `leave_out`, the worth of each group is not measured."""
+    recipe = recipe.settled(labelled.cases.dialogue)
     sample = sample_of(labelled, recipe)
     truth, group, everyone = sample.truth, sample.grouping.group, np.arange(len(sample))
     features = Features.of(sample.cases, recipe, lambda done: progress(0.1 * done))

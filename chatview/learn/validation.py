@@ -49,7 +49,7 @@ def sample_of(labelled: Labelled, recipe: Recipe) -> Sample:
     """Leave out cases that are too short and classes of one case, and group the rest."""
     cases, class_of = labelled.cases, labelled.class_of.copy()
     short = np.zeros(len(cases), bool)
-    if recipe.reads_text:
+    if recipe.settled(cases.dialogue).reads_text:
         short = (class_of != UNKNOWN) & (words_in(cases) < max(1, recipe.min_words))
     class_of[short] = UNKNOWN
     sizes = np.bincount(class_of + 1, minlength=len(labelled.classes) + 1)[1:]
@@ -106,6 +106,7 @@ class Features:
 
     @classmethod
     def of(cls, cases: Cases, recipe: Recipe, progress: Progress = quietly) -> "Features":
+        recipe = recipe.settled(cases.dialogue)
         cases, raw = windowed(cases, recipe.window, recipe.seed), dict[str, Raw]()
         for name in recipe.features:
             progress(len(raw) / len(recipe.features))
@@ -167,7 +168,7 @@ def cross_validate(labelled: Labelled, recipe: Recipe, progress: Progress = quie
 def validate(
     sample: Sample, features: Features, recipe: Recipe, progress: Progress, leave_out: Sequence[str] = ()
 ) -> Validation:
-    """Each group in `leave_out` gives a further run without it, on the same folds and tuned afresh."""
+    """Each group in `leave_out` gives a further run without it, with each fold's own setting."""
     truth, group = sample.truth, sample.grouping.group
     fold = deal(group, truth, recipe.folds, recipe.seed)
     folds, runs = int(fold.max()) + 1, ("", *leave_out)
@@ -176,11 +177,15 @@ def validate(
         train, test = np.flatnonzero(fold != each), np.flatnonzero(fold == each)
         columns = features.columns(features.encoders(train, recipe.seed))
         blocks = {name: Block(matrix[train]) for name, matrix in columns.items()}
+        setting = 0.0
         for run, left_out in enumerate(runs):
             tick: Callable[[], None] = partial(progress, (each + run / len(runs)) / folds)
             tick()
             names = [name for name in blocks if name != left_out]
-            classifier = fit([blocks[name] for name in names], truth[train], group[train], recipe, tick)
+            classifier = fit(
+                [blocks[name] for name in names], truth[train], group[train], recipe, tick, setting
+            )
+            setting = setting or classifier.setting
             held_out = side_by_side([columns[name][test] for name in names])
             found[run, test] = classifier.probabilities(held_out, len(sample.classes))
     whole = Validation(sample, fold, found[0], decide(found[0]))

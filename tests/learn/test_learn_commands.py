@@ -7,7 +7,7 @@ import pytest
 from chatview.cli import main
 from chatview.store.bundle import read_bundle
 
-LEARN = "learn calls.csv --labels labels.csv --target kind --folds 2"
+LEARN = "learn calls.csv --labels labels.csv --target kind --folds 2 --no-leave-out"
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def run(capsys, call_tables, tmp_path, monkeypatch):
 
 
 def test_learn_prints_one_object_and_predictions_join_back_to_the_labels(run):
-    status, out, _ = run(f"{LEARN} -o kind.model --cases cases.csv --json")
+    status, out, _ = run(f"{LEARN} --leave-out -o kind.model --cases cases.csv --json")
     found = json.loads(out)
     assert (status, found["cases"], found["folds"], found["grouped_by"]) == (0, 16, 2, "speaker")
     assert (found["accuracy"], found["baseline_accuracy"]) == (1, 0.5)
@@ -85,7 +85,7 @@ def test_nothing_pseudonymised_holds_a_name_though_the_labels_do(run):
         str(v.rows() if isinstance(v, pl.DataFrame) else v)
         for v in read_bundle(Path("hidden.model")).values()
     ]
-    run(f"{LEARN} -o open.model")
+    run(f"{LEARN} --features words -o open.model")
     _, out, err = run("predict calls.csv --model open.model --pseudonymise --json")
     assert [json.loads(line)["label"] for line in out.splitlines()] == ["Person 1", "Person 2"] * 3
     written = " ".join([*texts, out, err, Path("cases.csv").read_text()]).lower()

@@ -25,9 +25,15 @@ QUICK = {"features": "words", "folds": 2}
 KINDS = ("business", "personal", "support")
 
 
+@pytest.fixture(autouse=True)
+def little_tuning(monkeypatch):
+    monkeypatch.setattr("chatview.learn.fitting._INNER_FOLDS", 2)
+    for name, learner in LEARNERS.items():
+        monkeypatch.setitem(LEARNERS, name, replace(learner, grid=learner.grid[: 1 + (name == "tree")]))
+
+
 @pytest.mark.parametrize("learner", LEARNERS)
-def test_every_learner_labels_new_calls_alike_before_and_after_saving(learner, calls, tmp_path, monkeypatch):
-    monkeypatch.setitem(LEARNERS, learner, replace(LEARNERS[learner], grid=LEARNERS[learner].grid[:1]))
+def test_every_learner_labels_new_calls_alike_before_and_after_saving(learner, calls, tmp_path):
     result = chatview.train(*calls(18, KINDS), "kind", learner=learner, **QUICK)
     new, labels = calls(12, KINDS, seed=1)
     found = chatview.predict(new, result)
@@ -277,3 +283,8 @@ def test_a_large_input_labelled_in_batches_gets_the_same_labels(calls, monkeypat
     whole = chatview.predict(dialogue, result)
     monkeypatch.setattr("chatview.learn.trained._BATCH_WORDS", 70)
     assert chatview.predict(dialogue, result).equals(whole)
+
+
+def test_morphology_is_a_default_for_arabic_only(said):
+    assert Recipe().settled(said([("c", "Ana", "Hello")])).features == ("words", "characters")
+    assert Recipe().settled(said([("c", "Ana", "أنا سعيدة")])).features[-1] == "morphology"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from chatview.model.dialogue import Dialogue
+
 
 @dataclass(frozen=True)
 class Group:
@@ -24,4 +26,11 @@ GROUPS = {
     "lexical": Group("Word classes"),
     "morphology": Group("Clitics and endings"),
 }
-DEFAULT_GROUPS = ("words", "characters", "morphology")
+_ARABIC_SHARE = 0.2
+
+
+def default_groups(dialogue: Dialogue) -> tuple[str, ...]:
+    """Arabic marks gender and person on its words, so morphology helps there. English endings add noise."""
+    worded = int(dialogue.text.str.contains(r"\p{L}").sum())
+    is_arabic = int(dialogue.text.str.contains(r"\p{Arabic}").sum()) > _ARABIC_SHARE * worded
+    return ("words", "characters", *["morphology"] * is_arabic)
