@@ -30,8 +30,10 @@ def graph(
     picks: Picks,
     loading: Loading,
     kind: Annotated[
-        Literal["participants", "semantic"] | None,
-        typer.Option(help="Who answers whom (the default), or who talks about what and where."),
+        Literal["participants", "semantic", "interrupts"] | None,
+        typer.Option(
+            help="Who answers whom (the default), who talks about what and where, or who interrupts whom."
+        ),
     ] = None,
     around: Annotated[
         str | None, typer.Option(metavar="NAME", help="Organise the semantic graph round this.")
@@ -48,8 +50,8 @@ def graph(
         typer.Option(min=1, max=MOST_BINS, help=f"Equal steps in that timeline; {BINS} unless given."),
     ] = None,
 ) -> None:
-    """Write the participant graph or the semantic graph of the selection, as data or as a picture."""
-    if around is not None and kind == "participants":
+    """Write the participant, semantic or interrupts graph of the selection, as data or as a picture."""
+    if around is not None and kind not in (None, "semantic"):
         raise UsageError("--around organises the semantic graph only.", "Use --kind semantic.")
     kind = kind or ("participants" if around is None else "semantic")
     if stated_only and kind != "participants":
@@ -65,7 +67,7 @@ def graph(
     check_output(written[-1], _SUFFIXES, inputs)
     look = Look(size_by, colour_by)
     # Links carry the mood of their messages.
-    moods = ("sentiment",) * (kind == "participants")
+    moods = ("sentiment",) * (kind != "semantic")
     workspace = loading.open(inputs, GRAPH_KINDS[kind] + moods + look.needs, picks)
     if colour_by_label is not None:
         look = Look(size_by, "label", find_column(workspace.edited.labels, colour_by_label).key)

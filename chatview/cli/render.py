@@ -19,6 +19,9 @@ View = Literal[
     "sentiment",
     "participants",
     "entities",
+    "leader",
+    "interruptions",
+    "voices",
     "notes",
     "pinned",
 ]

@@ -55,7 +55,8 @@ def render(
         timeline = Timeline(workspace)
         panel = next(panel for panel in timeline.panels if panel.objectName() == view)
         if panel.isHidden():
-            raise UsageError(f"The {view} panel has nothing to show.", "Give a project that has some.")
+            hint = "Give a project that has some." if view in ("notes", "pinned") else "Try --view timeline."
+            raise UsageError(f"The {view} panel has nothing to show.", hint)
         save_picture(Sheet(timeline.ruler, [panel], size), path)
         return
     size = size or (1600, 1000)

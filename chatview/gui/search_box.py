@@ -15,6 +15,7 @@ from chatview.query.hits import next_hit, place_among
 from chatview.query.phrases import counted
 from chatview.query.search import check_search
 from chatview.query.search_syntax import SYNTAX
+from chatview.query.talk.recordings import is_wordless
 from chatview.state import searching
 from chatview.state.background import in_background
 from chatview.state.workspace import Change, Workspace
@@ -32,6 +33,8 @@ class SearchBox(QLineEdit):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(placeholderText="Search", maxLength=_LONGEST_SEARCH)
         named(self, "search", "Search")
+        if is_wordless(workspace.dialogue):
+            self.setPlaceholderText("No words to search; try from:name")
         self.workspace = workspace
         self._in_force, self._disguise = "", workspace.disguise
         self._notice: QFrame | None = None

@@ -8,12 +8,17 @@ from chatview.gui.controls import column, named
 from chatview.gui.lanes.panel import TITLE_BAR_PX
 from chatview.gui.lanes.rows import PADDING_PX, ROW_PX
 from chatview.gui.panels.entities import EntitiesPanel
+from chatview.gui.panels.interruptions import InterruptionsPanel
+from chatview.gui.panels.leader import LeaderPanel
 from chatview.gui.panels.notes import NotesPanel
 from chatview.gui.panels.participants import ParticipantsPanel
 from chatview.gui.panels.pinned import PinnedPanel
 from chatview.gui.panels.sentiment import SentimentPanel
 from chatview.gui.panels.topics import TopicsPanel
+from chatview.gui.panels.voices import VoicesPanel
 from chatview.gui.ruler import Ruler
+from chatview.query.talk.leading import favourites
+from chatview.query.talk.recordings import is_wordless, shows_talk
 from chatview.state.workspace import Change, Workspace
 
 
@@ -28,8 +33,21 @@ class Timeline(QWidget):
         self.entities = EntitiesPanel(workspace)
         self.notes = NotesPanel(workspace)
         self.pinned = PinnedPanel(workspace)
-        self.panels = (self.notes, self.pinned, self.topics, self.sentiment, self.participants, self.entities)
-        """The first two hide themselves while they have nothing to show."""
+        self.leader = LeaderPanel(workspace)
+        self.interruptions = InterruptionsPanel(workspace)
+        self.voices = VoicesPanel(workspace)
+        self.panels = (
+            self.notes,
+            self.pinned,
+            self.topics,
+            self.sentiment,
+            self.participants,
+            self.leader,
+            self.entities,
+            self.interruptions,
+            self.voices,
+        )
+        """The first two hide themselves while they have nothing to show. See also `_choose_panels`."""
         self._sized_by_user = False
         self._splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
         for panel in self.panels:
@@ -37,12 +55,24 @@ class Timeline(QWidget):
         self._splitter.splitterMoved.connect(self._keep_sizes)
         self.setLayout(column(self.ruler, self._splitter, gap=0))
         workspace.listen(self._on_change)
+        self._choose_panels()
+
+    def _choose_panels(self) -> None:
+        """In a recording with no words, the panels that need them give way to those of timing."""
+        analysis = self.ruler.workspace.analysis
+        wordless = is_wordless(analysis.dialogue)
+        for needs_words in (self.topics, self.sentiment, self.entities):
+            needs_words.setHidden(wordless)
+        for stand_in in (self.interruptions, self.voices):
+            stand_in.setHidden(not wordless)
+        self.leader.setHidden(not (shows_talk(analysis) and favourites(analysis).height))
 
     def _keep_sizes(self) -> None:
         self._sized_by_user = True
 
     def _on_change(self, change: Change) -> None:
         if change & (Change.ANALYSIS | Change.EDITS):
+            self._choose_panels()
             self._share_height()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -55,10 +85,13 @@ class Timeline(QWidget):
         shown = [panel for panel in self.panels if not panel.isHidden()]
         room = self.height() - self.ruler.height() - len(shown) * (TITLE_BAR_PX + 1) + 1
         heights = [panel.body.wanted_height() for panel in shown]
-        for least_rows in (2, 1):
-            least = least_rows * ROW_PX + 2 * PADDING_PX
-            while sum(heights) > room and max(heights) > least:
-                heights[heights.index(max(heights))] = max(least, max(heights) - ROW_PX)
+        # A recording's lanes are read against each other, so they are the last to be cut short.
+        kept = self.participants if shows_talk(self.ruler.workspace.analysis) else None
+        for rows, kept_rows in ((2, 6), (2, 4), (2, 2), (1, 1)):
+            least = [(kept_rows if panel is kept else rows) * ROW_PX + 2 * PADDING_PX for panel in shown]
+            while sum(heights) > room and (able := [n for n in range(len(shown)) if heights[n] > least[n]]):
+                tallest = max(able, key=heights.__getitem__)
+                heights[tallest] = max(least[tallest], heights[tallest] - ROW_PX)
         heights[-1] += max(0, room - sum(heights))
         given = dict(zip(shown, heights, strict=True))
         self._splitter.setSizes([given.get(panel, 0) + TITLE_BAR_PX for panel in self.panels])

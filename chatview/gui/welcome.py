@@ -12,7 +12,7 @@ from chatview.data_files import data_path
 from chatview.gui.controls import STRETCH, button, column, label, named, row, styled, tip
 from chatview.state.opening import Request
 
-_WIDTH_PX = 780
+_WIDTH_PX = 940
 _MOST_RECENT = 5
 _FORMATS = "WhatsApp, Telegram, Slack, Discord, IRC, mail, meeting transcripts, spreadsheets and more"
 
@@ -69,7 +69,7 @@ class Welcome(QWidget):
         card = button("", partial(self._open, Request((data_path("sample_data", sample["file"]),))), "card")
         card.setAccessibleName(sample["title"])
         card.setCursor(Qt.CursorShape.PointingHandCursor)
-        card.setFixedHeight(124)
+        card.setFixedHeight(142)
         lines = (
             label(sample["kind"], "note"),
             label(sample["title"], "heading"),

@@ -101,7 +101,7 @@ class Analysis(Layered):
     def graph(
         self, kind: str = "participants", *, stated_only: bool = False, **criteria: Unpack[Criteria]
     ) -> Any:
-        """Return a NetworkX graph of the utterances that meet the criteria: "participants" or "semantic"."""
+        """Return the "participants", "semantic" or "interrupts" graph of a selection, for NetworkX."""
         from chatview.query.graphs import build_graph
         from chatview.query.graphs.network import to_networkx
 

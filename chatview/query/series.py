@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from chatview.model.arrays import Floats, Ints
+from chatview.model.arrays import Bools, Floats, Ints
 from chatview.model.axis import AxisKind, Interval
 from chatview.model.dialogue import Dialogue
 from chatview.model.selection import PickKind, Selection
@@ -14,6 +14,8 @@ from chatview.query.lanes import EVERYONE, lanes
 from chatview.query.listing import named
 from chatview.query.pinned import PinnedLanes
 from chatview.query.scope import Tally
+from chatview.query.talk.bars import interruptions, spoken_ms, talk_bars, voices
+from chatview.query.talk.recordings import is_wordless, shows_talk
 from chatview.query.ticks import ticks
 
 _MOST_BINS = 200
@@ -47,7 +49,9 @@ def totals(
 ) -> pl.DataFrame:
     """Return a row for each of some speakers, topics, entities or tags; with no kind, one for everybody."""
     tally = analysis.scope(selection).total(kind, groups, selection.interval)
-    return pl.DataFrame(_names(analysis, kind, groups) | _figures(tally, kind))
+    ends = _ends(selection.interval or analysis.dialogue.extent)
+    talk = _talk(analysis, selection, groups, ends) if kind == "speakers" else {}
+    return pl.DataFrame(_names(analysis, kind, groups) | _figures(tally, kind) | talk)
 
 
 def series(
@@ -60,6 +64,7 @@ def series(
         _names(analysis, kind, np.repeat(groups, count))
         | bins(analysis.dialogue, edges)[np.tile(np.arange(count), len(groups))].to_dict()
         | _figures(found.matching, kind)
+        | (_talk(analysis, selection, groups, edges) if kind == "speakers" else {})
         | ({"without_picks": pl.Series(found.whole.counts.ravel())} if found.filtered else {})
     )
 
@@ -70,7 +75,7 @@ def hit_series(
     """Return the `hits` of some searches among the selected `utterances`: in each bin, or over all."""
     dialogue = analysis.dialogue
     interval = selection.interval or dialogue.extent
-    edges = round_edges(dialogue, interval) if binned else np.array([interval.start, interval.end])
+    edges = round_edges(dialogue, interval) if binned else _ends(interval)
     found, count = PinnedLanes(analysis, selection, hits).bins(edges), len(edges) - 1
     return pl.DataFrame(
         {
@@ -83,6 +88,41 @@ def hit_series(
     )
 
 
+def voice_series(analysis: Analysis, selection: Selection, *, binned: bool) -> pl.DataFrame:
+    """Return a recording's seconds with several voices, one and none: in each bin, or over all."""
+    interval = selection.interval or analysis.dialogue.extent
+    edges = round_edges(analysis.dialogue, interval) if binned else _ends(interval)
+    found = voices(analysis, selection, edges)._asdict()
+    seconds = {f"{name}_seconds": pl.Series(lengths / 1000) for name, lengths in found.items()}
+    return pl.DataFrame((bins(analysis.dialogue, edges).to_dict() if binned else {}) | seconds)
+
+
+def _ends(interval: Interval) -> Ints:
+    return np.array([interval.start, interval.end])
+
+
+def _talk(analysis: Analysis, selection: Selection, speakers: Ints, edges: Ints) -> dict[str, pl.Series]:
+    """Seconds are cut at the edges, as they are drawn. Null for whoever has no timed utterance at all."""
+    if not shows_talk(analysis):
+        return {}
+    timed = analysis.scope(Selection()).total("speakers", speakers, None).sum("_timed") > 0
+    personal = timed & (speakers < len(analysis.dialogue.speakers))
+    given, received = interruptions(analysis, selection, speakers, edges)
+    overlap = np.rint(talk_bars(analysis, selection, speakers, edges).overlap * np.diff(edges))
+    turns = analysis.scope(selection).tally("speakers", speakers, edges).sum("_turns").astype(np.int64)
+    figures: dict[str, tuple[Ints | Floats, Bools]] = {
+        "seconds_spoken": (spoken_ms(analysis, selection, speakers, edges) / 1000, timed),
+        "seconds_overlapped": (overlap / 1000, personal),
+        "turns": (turns, personal),
+        "interruptions_given": (given, personal),
+        "interruptions_received": (received, personal),
+    }
+    return {
+        name: pl.Series(values.ravel()).set(pl.Series(~known.repeat(len(edges) - 1)), None)
+        for name, (values, known) in figures.items()
+    }
+
+
 def _names(analysis: Analysis, kind: PickKind | None, groups: Ints) -> dict[str, pl.Series]:
     return {_NOUNS.get(kind, kind[:-1]): named(analysis.names(kind), groups)} if kind else {}
 
@@ -91,6 +131,8 @@ def _figures(tally: Tally, kind: PickKind | None) -> dict[str, pl.Series]:
     def known(values: Floats) -> pl.Series:
         return pl.Series(values.ravel(), dtype=pl.Float64).fill_nan(None)
 
+    if kind == "speakers" and is_wordless(tally.layered.dialogue):
+        return {"utterances": pl.Series(tally.counts.ravel(), dtype=pl.Int64)}
     moods = {"analysed": "_has_mood", "positive": "_is_positive", "negative": "_is_negative"}
     sums = moods if kind is None else {"questions": "question"} if kind == "speakers" else {}
     return {

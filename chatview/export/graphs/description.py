@@ -8,13 +8,18 @@ from chatview.query.graphs import Graph
 from chatview.query.graphs.appearance import COLOURS, SIZES, Key, Look, label_remark
 from chatview.query.phrases import counted, interval_name, stopwatch
 from chatview.query.selection_words import is_disguised
+from chatview.query.talk.floor import BACKCHANNEL_MS, HANDOVER_MS
 from chatview.version import __version__
 
 CREATOR = f"chatview {__version__}"
+_MEASURES = (
+    "Betweenness is directed, unweighted and normalised; PageRank is weighted, with damping 0.85; "
+    "communities are by the Louvain method with a fixed seed, ignoring direction."
+)
 
 
 def description(graph: Graph, look: Look, legend: list[Key]) -> str:
-    kind = "Participant" if graph.directed else "Semantic"
+    kind = "Participant" if graph.kind == "participants" else graph.kind.title()
     title = graph.analysis.dialogue.title
     subject = f" of “{title}”" * bool(title) + (f" round {graph.label(graph.centre)}" if graph.centre else "")
     key = "; ".join(f"{LIGHT.of(colour)} {meaning}" for colour, meaning in legend)
@@ -62,6 +67,13 @@ def _method(graph: Graph) -> str:
             "Speakers are joined to the entities they mention, the topics they discuss and the conversations "
             "they take part in. Weight counts mentions of an entity, and otherwise utterances."
         )
+    if graph.interrupts:
+        return (
+            "An arrow runs from a speaker to each person they interrupt, and its weight counts the times. An "
+            f"interruption is talk of {BACKCHANNEL_MS / 1000:g} s or more that starts over another's, at "
+            f"least {HANDOVER_MS / 1000:g} s from its start and end. It is judged from timing alone, so a "
+            f"long laugh counts. {_MEASURES} PageRank flows to those who are interrupted."
+        )
     note = graph.analysis.links.note if graph.analysis.links else ""
     inferred = (
         "Inferred replies are left out."
@@ -71,6 +83,5 @@ def _method(graph: Graph) -> str:
     )
     return (
         "An arrow runs from a speaker to each person they reply to or mail, and its weight counts those "
-        f"utterances. {inferred} Betweenness is directed, unweighted and normalised; PageRank is weighted, "
-        "with damping 0.85; communities are by the Louvain method with a fixed seed, ignoring direction."
+        f"utterances. {inferred} {_MEASURES}"
     )

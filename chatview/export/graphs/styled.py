@@ -34,7 +34,7 @@ class Styled:
     @property
     def dashed(self) -> list[bool]:
         """Whether each edge is mostly inferred."""
-        if not self.graph.directed:
+        if self.graph.kind != "participants":
             return [False] * self.edges.height
         return self.edges.select(_MOSTLY_INFERRED).to_series().to_list()
 

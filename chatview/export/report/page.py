@@ -12,6 +12,8 @@ from chatview.model.selection import Selection
 from chatview.query import phrases
 from chatview.query.analysis import Analysis
 from chatview.query.selection_words import clipped, is_disguised, period, picks
+from chatview.query.talk.leading import likelihood
+from chatview.query.talk.recordings import length_words
 from chatview.store.atomic import replacing
 from chatview.version import __version__
 
@@ -26,7 +28,7 @@ def report_page(
     *,
     corrections: int = 0,
 ) -> str:
-    """Return the page. `figures` holds SVG files called "timeline", "graph" and "rhythm"; any may be absent.
+    """Return the page. `figures` may hold SVG files called "timeline", "graph", "interrupts" and "rhythm".
 
     They go in as images, in which a browser runs no script and fetches nothing.
     """
@@ -51,6 +53,8 @@ def report_page(
         "clipped": clipped,
         "counted": phrases.counted,
         "percent": phrases.percent,
+        "length": lambda seconds: None if seconds is None else length_words(1000 * seconds),
+        "likelihood": likelihood,
         "signed": phrases.signed,
         "base64": lambda data: base64.b64encode(data).decode(),
     }

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from chatview.export.report.making import file_name
+from chatview.export.report.talk import talk_tables
 from chatview.model.arrays import Ints
 from chatview.model.axis import AxisKind
 from chatview.model.dialogue import UNKNOWN
@@ -20,6 +21,8 @@ from chatview.query.phrases import day, speaker_name, utterance_time
 from chatview.query.selection_words import clipped
 from chatview.query.series import totals
 from chatview.query.tables import table
+from chatview.query.talk.leader import leader_model
+from chatview.query.talk.recordings import is_wordless, shows_talk, turn_words
 from chatview.query.threads import unanswered
 from chatview.text.tokens import word_counts
 
@@ -28,6 +31,8 @@ MOST = {
     "speakers": 25,
     "entities": 24,
     "links": 10,
+    "pairs": 10,
+    "leaders": 25,
     "questions": 10,
     "notes": 200,
     "labels": 12,
@@ -67,6 +72,7 @@ class Sections:
         parts = (
             self.topics,
             self.speakers,
+            self.talk,
             self.mood,
             self.entities,
             self.links,
@@ -76,7 +82,14 @@ class Sections:
             self.labels,
         )
         filled = len(self._rows) > 0
-        return {"headline": self.headline()} | {part.__name__: part() if filled else None for part in parts}
+        wordless = is_wordless(self._dialogue)
+        shown = (
+            (self.talk, self.moments, self.notes, self.labels)
+            if wordless and shows_talk(self._analysis)
+            else parts
+        )
+        found = {part.__name__: part() if filled and part in shown else None for part in parts}
+        return {"headline": self.headline(), "wordless": wordless} | found
 
     def _table(self, name: str) -> pl.DataFrame:
         return table(name, self._analysis, self._selection)
@@ -100,7 +113,7 @@ class Sections:
         if dialogue.axis.kind is AxisKind.CLOCK and start is not None:
             moment = dialogue.axis.to_datetime(dialogue.position[row])
             when = f"{day(moment, year=True)} {moment:%H:%M}"
-        words = clipped(dialogue.text[row], most_chars)
+        words = clipped(dialogue.text[row], most_chars) or turn_words(self._analysis, row)
         return Quote(words, speaker_name(dialogue, row), when, file_name(source or ""), line)
 
     def headline(self) -> dict[str, int]:
@@ -147,6 +160,12 @@ class Sections:
 
     def speakers(self) -> Listed:
         return self._largest("speakers")
+
+    def talk(self) -> dict[str, Any] | None:
+        if not shows_talk(self._analysis):
+            return None
+        tables = talk_tables(self._analysis, self._selection)
+        return {"note": leader_model().note} | {name: Listed.of(tables[name], MOST[name]) for name in tables}
 
     def mood(self) -> dict[str, Any] | None:
         columns = self._analysis.columns

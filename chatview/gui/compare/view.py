@@ -21,6 +21,7 @@ from chatview.query.comparison import wording
 from chatview.query.comparison.sides import NothingToCompare
 from chatview.query.comparison.statistics import BY_CHOICE
 from chatview.query.comparison.table import Comparison, compare, strongest
+from chatview.query.talk.recordings import is_wordless
 from chatview.state.background import in_background
 from chatview.state.workspace import Change, Excerpt, Workspace
 
@@ -71,6 +72,12 @@ class CompareView(QWidget):
         self.message = label("", "muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._lay_out()
+        self._titles = {"speaker": _TITLES["speaker"]} if is_wordless(workspace.dialogue) else _TITLES
+        if self._titles is not _TITLES:
+            self.tabs[_TITLES["speaker"]].setChecked(True)
+            for name, tab in self.tabs.items():
+                tab.setHidden(name not in self._titles.values())
+            self.common.hide()
         workspace.listen(self._on_change)
 
     def _lay_out(self) -> None:
@@ -197,7 +204,7 @@ class CompareView(QWidget):
         if overview:
             table = table.filter(pl.col("sureness") != BY_CHOICE, pl.col("more_in").is_not_null())
         rows: list[Row] = []
-        for kind, title in _TITLES.items():
+        for kind, title in self._titles.items():
             if not overview and not self.tabs[title].isChecked():
                 continue
             most = (_OVERVIEW_WORDS if kind == "word" else _OVERVIEW_OTHERS) if overview else _MOST_A_SIDE

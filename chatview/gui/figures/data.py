@@ -10,9 +10,12 @@ import polars as pl
 from chatview.gui.figures.sheet import MOST_ROWS
 from chatview.gui.lanes.lane_view import LaneView
 from chatview.gui.lanes.rows import RowsView
+from chatview.gui.panels.leader import LeaderLane
 from chatview.gui.panels.pinned import PinnedRows
+from chatview.gui.panels.voices import VoiceLanes
 from chatview.query.pinned import hit_rows
-from chatview.query.series import hit_series, series, totals
+from chatview.query.series import hit_series, series, totals, voice_series
+from chatview.query.talk.leading import favourites_table
 
 
 def series_is_cut(body: LaneView) -> bool:
@@ -23,6 +26,10 @@ def panel_table(body: LaneView, *, binned: bool) -> Callable[[], pl.DataFrame]:
     """Return a way to make, on another thread, the totals of every row or the series of a figure's rows."""
     # A copy has indexes of its own, so that two threads never build the same one.
     analysis, make = replace(body.workspace.analysis), series if binned else totals
+    if isinstance(body, LeaderLane):
+        return partial(favourites_table, analysis, body.workspace.selection)
+    if isinstance(body, VoiceLanes):
+        return partial(voice_series, analysis, body.workspace.selection, binned=binned)
     if not isinstance(body, RowsView):
         return partial(make, analysis, body.workspace.selection, None)
     rows, picks = body.rows(0, MOST_ROWS if binned else None), body.picks

@@ -15,6 +15,8 @@ from chatview.gui.graph import GraphView
 from chatview.gui.moments.chart import RhythmChart
 from chatview.gui.timeline import Timeline
 from chatview.model.axis import AxisKind
+from chatview.query.talk.recordings import is_wordless, shows_talk
+from chatview.query.talk.totals import overlap_events
 from chatview.state.workspace import Workspace
 
 _GRAPH_PX, _RHYTHM_PX = 600, 240
@@ -47,8 +49,10 @@ def _figures(timeline: Timeline) -> dict[str, bytes]:
     # Views listen to their workspace for good, so those made for a moment get one of their own.
     still = Workspace(workspace.analysis)
     still.select(workspace.selection)
-    if still.analysis.links:
-        figures["graph"] = _graph(still)
+    if still.analysis.links and not is_wordless(still.dialogue):
+        figures["graph"] = _graph(still, "participants")
+    if shows_talk(still.analysis) and overlap_events(still.analysis, still.selection)["interruptions"].sum():
+        figures["interrupts"] = _graph(still, "interrupts")
     if still.dialogue.axis.kind is AxisKind.CLOCK:
         chart = RhythmChart(still)
         chart.resize(WIDTH_PX, _RHYTHM_PX)
@@ -57,9 +61,10 @@ def _figures(timeline: Timeline) -> dict[str, bytes]:
     return figures
 
 
-def _graph(workspace: Workspace) -> bytes:
+def _graph(workspace: Workspace, kind: str) -> bytes:
     view = GraphView(workspace)
     view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    view.set_kind(kind)
     view.bar.hide()
     view.setFixedSize(WIDTH_PX, _GRAPH_PX)
     view.show()

@@ -10,13 +10,15 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QWidget
 
 from chatview.gui import theme
-from chatview.gui.figures.legends import LINE_PX, Key, Legend, keys_of
+from chatview.gui.figures.legends import keys_of
+from chatview.gui.lanes.keys import LINE_PX, Key, Legend
 from chatview.gui.lanes.lane_view import LaneView
 from chatview.gui.lanes.panel import TITLE_BAR_PX, Panel
 from chatview.gui.lanes.rows import PADDING_PX, ROW_PX, RowsView
 from chatview.gui.lanes.scale import MARGIN_PX
 from chatview.gui.lanes.view import AxisView
 from chatview.gui.painting import RIGHT, text
+from chatview.gui.panels.leader import LeaderLane
 from chatview.gui.panels.pinned import PinnedRows
 from chatview.gui.ruler import Ruler
 from chatview.gui.theme import Size, colour, font
@@ -125,6 +127,8 @@ def _height(body: LaneView, most_rows: int, room: int | None) -> int:
     if body.message():
         return 2 * LINE_PX
     if not isinstance(body, RowsView):
+        if isinstance(body, LeaderLane):
+            return body.wanted_height()
         return room or max(body.wanted_height(), _PLAIN_BODY_PX)
     fitting = most_rows if room is None else (room - 2 * PADDING_PX) // ROW_PX
     # With no padding below, so that no sliver of the next row is drawn.

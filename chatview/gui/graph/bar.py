@@ -13,6 +13,15 @@ from chatview.gui.controls import STRETCH, ElidedLabel, button, caption, named, 
 from chatview.query.graphs.appearance import COLOURS, SIZES, Look
 from chatview.query.labels import PlacedColumn
 
+TABS = {
+    "participants": ("participants", False),
+    "matrix": ("participants", True),
+    "semantic": ("semantic", False),
+    "interrupts": ("interrupts", False),
+    "interrupts matrix": ("interrupts", True),
+}
+"""The kind of graph that each shows, and whether as a matrix."""
+
 
 class Bar(QFrame):
     tab_chosen = Signal(str)
@@ -27,8 +36,7 @@ class Bar(QFrame):
         styled(self, "toolbar")
         self._look = Look()
         self.tabs = {
-            name: button(name.title(), partial(self.tab_chosen.emit, name), "tab")
-            for name in ("participants", "matrix", "semantic")
+            name: button(name.capitalize(), partial(self.tab_chosen.emit, name), "tab") for name in TABS
         }
         group = QButtonGroup(self)
         for tab in self.tabs.values():
@@ -103,18 +111,26 @@ class Bar(QFrame):
     def _choose(self, change: dict[str, Any]) -> None:
         self.look_chosen.emit(replace(self._look, **change))
 
-    def show_state(self, tab: str, look: Look, stated_only: bool) -> None:
+    def offer_tabs(self, *, timed: bool, wordless: bool) -> None:
+        """Interruptions need end times, and all else here needs words."""
+        for name, (kind, _) in TABS.items():
+            self.tabs[name].setVisible(timed if kind == "interrupts" else not wordless)
+        for needs_words in (self.choices["mood"], self.choices["topic"], self.hide_inferred):
+            needs_words.setVisible(not wordless)
+
+    def show_state(self, kind: str, as_matrix: bool, look: Look, stated_only: bool) -> None:
         self._look = look
+        tab = next(name for name, shows in TABS.items() if shows == (kind, as_matrix))
         self.tabs[tab].setChecked(True)
         self.choices[look.size_by].setChecked(True)
         by_label = look.label if look.colour_by == "label" else None
         (self.label_choices[by_label] if by_label else self.choices[look.colour_by]).setChecked(True)
         for size in SIZES:
-            self.choices[size].setEnabled(tab != "matrix")
+            self.choices[size].setEnabled(not as_matrix)
         self.hide_inferred.setChecked(stated_only)
-        self.hide_inferred.setEnabled(tab != "semantic")
+        self.hide_inferred.setEnabled(kind == "participants")
         for tool in (self.node, self.tidy):
-            tool.setEnabled(tab != "matrix")
+            tool.setEnabled(not as_matrix)
 
     def show_playing(self, playing: bool) -> None:
         self.play.setText("■ Pause" if playing else "► Play")

@@ -65,6 +65,7 @@ class Figure(QWidget):
         look = Look(colour_by="community") if look.colour_by == "kind" else replace(look, size_by="activity")
         self.legend.make_room(look, self.height())
         self._begin(whole, self.matrix)
+        self.matrix.setAccessibleName(f"Matrix of who {'interrupts' if whole.interrupts else 'answers'} whom")
         wanted = whole.nodes.sort(~pl.col("id").is_in(stage.added[-1:]), maintain_order=True)
         shown = by_community(whole.keeping(wanted.head(self.matrix.room())), self.stylist.communities())
         style = self.stylist.style(shown, look)

@@ -52,7 +52,10 @@ class Legend(QWidget):
         ]
         size = SIZES[style.look.size_by]
         notes = []
-        if shown.directed:
+        if shown.interrupts:
+            marks += [("solid", "mark", "Interrupts")]
+            notes += [f"Size shows {size}; width shows interruptions.", _by_timing(whole)]
+        elif shown.directed:
             marks += [
                 ("solid", "mark", "Replies or mails to" if whole.edges["mails"].sum() else "Replies to")
             ]
@@ -75,8 +78,13 @@ class Legend(QWidget):
 
     def describe_matrix(self, shown: Graph, whole: Graph, style: Style) -> None:
         most = int(shown.edges["weight"].to_numpy().max(initial=0))
-        shades: Entry = "shades", "accent", f"Row answers column, up to {most:,}×"
+        shades: Entry = (
+            "shades",
+            "accent",
+            f"Row {'interrupts' if shown.interrupts else 'answers'} column, up to {most:,}×",
+        )
         hidden = "Inferred links are hidden." if shown.stated_only else "Inferred replies count."
+        hidden = _by_timing(whole) if shown.interrupts else hidden
         self._show(
             [shades, *_colours(style)], [*_warnings(shown, whole, style), "Boxes are communities.", hidden]
         )
@@ -135,6 +143,12 @@ class Legend(QWidget):
             boxes.append(QRectF(left, 2 + line * _LINE_PX, width, _LINE_PX))
             left += width + _GAP_PX
         return boxes
+
+
+def _by_timing(whole: Graph) -> str:
+    if whole.edges.height:
+        return "Judged from timing alone, so a long laugh counts."
+    return "Nobody interrupts here. Some files never let two speakers overlap."
 
 
 def _colours(style: Style) -> list[Entry]:

@@ -52,9 +52,8 @@ class Stylist:
         if played:
             always = whole.selection.over(None)
             if not (self._all_time and _alike(self._all_time, whole) and self._all_time.selection == always):
-                kind = "participants" if whole.directed else "semantic"
                 self._all_time = self._bounded(
-                    build_graph(whole.analysis, always, kind, whole.centre, whole.stated_only)
+                    build_graph(whole.analysis, always, whole.kind, whole.centre, whole.stated_only)
                 )
             self._grouped_from = self._all_time
             if self._all_time.edges.height > _QUICK_EDGES:
@@ -114,5 +113,5 @@ class Stylist:
 def _alike(one: Graph, other: Graph) -> bool:
     """Tell whether two graphs differ in their selections at most."""
     return one.analysis is other.analysis and all(
-        getattr(one, name) == getattr(other, name) for name in ("directed", "centre", "stated_only")
+        getattr(one, name) == getattr(other, name) for name in ("kind", "centre", "stated_only")
     )

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from chatview.gui.controls import column, named, row
 from chatview.gui.graph import wording
-from chatview.gui.graph.bar import Bar
+from chatview.gui.graph.bar import TABS, Bar
 from chatview.gui.graph.exploring import Explorer
 from chatview.gui.graph.figure import Figure
 from chatview.gui.graph.player import Player
@@ -16,8 +16,11 @@ from chatview.gui.graph.side import Side
 from chatview.gui.graph.stage import Place, Stage
 from chatview.query.graphs import GRAPH_KINDS, Graph, Node, build_graph, checked_kind
 from chatview.query.graphs.appearance import Look
+from chatview.query.graphs.interrupts import NO_END_TIMES
 from chatview.query.graphs.nodes import find_node
 from chatview.query.graphs.strangers import Strangers
+from chatview.query.talk.recordings import is_recorded, is_wordless
+from chatview.query.talk.totals import has_talk
 from chatview.state.workspace import Change, Workspace
 
 _FRAME_MS = 16
@@ -25,6 +28,8 @@ _STILL_MS = 250
 """A selection that has not changed for this long, with no button held, has come to rest."""
 _REST = 2.5
 """The pause between rebuilds, as a multiple of the last one's time, so that a drag stays smooth."""
+_MOST_WHILE_MOVING = 200_000
+"""Interruptions among more utterances than this are counted only once the interval rests."""
 
 
 class GraphView(QWidget):
@@ -32,7 +37,8 @@ class GraphView(QWidget):
         super().__init__()
         named(self, "graph", "Graph")
         self.workspace = workspace
-        self.kind = "participants"
+        wordless = is_wordless(workspace.dialogue)
+        self.kind = "interrupts" if wordless else "participants"
         self.centre: Node | None = None
         self.look = Look()
         self.stated_only = False
@@ -52,6 +58,7 @@ class GraphView(QWidget):
         self.side = Side()
         self.setLayout(column(self.bar, row(self.side, self.figure, gap=0), gap=0))
         self._connect()
+        self.bar.offer_tabs(timed=is_recorded(workspace.dialogue), wordless=wordless)
         self.bar.offer_labels(workspace.analysis.labels)
         self._show_controls()
 
@@ -80,10 +87,10 @@ class GraphView(QWidget):
     # What the window and the commands call
 
     def set_kind(self, kind: str, *, as_matrix: bool = False) -> None:
-        """Show the participant graph, perhaps as a matrix, or the semantic graph."""
+        """Show one of the `GRAPH_KINDS`. All but the semantic graph can be a matrix."""
         self.explorer.forget()
         self.kind = checked_kind(kind)
-        self.as_matrix = as_matrix and kind == "participants"
+        self.as_matrix = as_matrix and kind != "semantic"
         self.explorer.forget()
         self.canvas.fit()
         self._show_controls()
@@ -161,6 +168,7 @@ class GraphView(QWidget):
     def _catch_up(self) -> None:
         self.player.stop()
         if self._stale:
+            self._moving.stop()
             self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -191,7 +199,16 @@ class GraphView(QWidget):
         self._timer.stop()
         self._stale = False
         moving = self._moving.isActive()
-        whole = self.full_graph() if self.kind == "semantic" or self.workspace.analysis.links else None
+        analysis = self.workspace.analysis
+        if (
+            moving
+            and self.kind == "interrupts"
+            and not self.player.playing
+            and len(analysis.rows(self.workspace.selection)) > _MOST_WHILE_MOVING
+        ):
+            self._stale = True
+            return
+        whole = self.full_graph() if self._can_build() else None
         if whole and whole.nodes.height:
             self.figure.stylist.follow(whole, moving=moving, played=self.player.left_at is not None)
             if self.as_matrix:
@@ -209,8 +226,12 @@ class GraphView(QWidget):
         spent_s = time.perf_counter() - started + self.canvas.paint_s
         self._timer.setInterval(_FRAME_MS + min(400, round(_REST * 1000 * spent_s)))
 
+    def _can_build(self) -> bool:
+        analysis = self.workspace.analysis
+        return bool({"participants": analysis.links, "interrupts": has_talk(analysis)}.get(self.kind, True))
+
     def _show_controls(self) -> None:
-        self.bar.show_state("matrix" if self.as_matrix else self.kind, self.look, self.stated_only)
+        self.bar.show_state(self.kind, self.as_matrix, self.look, self.stated_only)
         self.side.setVisible(self.kind == "semantic")
         self._timer.setInterval(_FRAME_MS)
         self._schedule()
@@ -221,6 +242,10 @@ class GraphView(QWidget):
         lacks = wording.lacking(workspace, [*GRAPH_KINDS[self.kind], *self.look.needs])
         if self.kind == "semantic":
             self.bar.status.setText(lacks or "Who talks about what, and in which conversations")
+        elif self.kind == "interrupts":
+            self.bar.status.setText((self._can_build() and lacks) or "Who interrupts whom")
+            if not self._can_build():
+                self.figure.show_message(lacks or NO_END_TIMES)
         elif links:
             self.bar.status.setText(lacks or " · ".join(filter(None, ["Who answers whom", links.note])))
         else:
@@ -230,7 +255,8 @@ class GraphView(QWidget):
     # The controls
 
     def _turn_to(self, tab: str) -> None:
-        self.set_kind("participants" if tab == "matrix" else tab, as_matrix=tab == "matrix")
+        kind, as_matrix = TABS[tab]
+        self.set_kind(kind, as_matrix=as_matrix)
 
     def _turn_side(self) -> None:
         if self.side.lists_strangers:

@@ -17,7 +17,9 @@ def title(graph: Graph, part: Part) -> str:
         return source
     target = Node.of(part.target)
     joint = {"speaker": "replies to", "conversation": "in"}.get(target.kind, "on")
-    if graph.directed and graph.edges.filter(source=part.source, target=part.target)["mails"].sum():
+    if graph.interrupts:
+        joint = "interrupts"
+    elif graph.directed and graph.edges.filter(source=part.source, target=part.target)["mails"].sum():
         joint = "writes to"
     return f"{source} {joint} {graph.label(target)}"
 
@@ -30,13 +32,17 @@ def figures(graph: Graph, part: Part) -> list[str]:
         edges = graph.edges.filter(source=part.source, target=part.target).to_dicts()
         if not graph.directed:
             return [counted(edge["weight"], unit) for edge in edges]
+        if graph.interrupts:
+            return _interruption_figures(edges[0]) if edges else ["No interruptions"]
         return _link_figures(edges[0]) if edges else ["No replies"]
     if not (rows := graph.nodes.filter(id=part.source).to_dicts()):
         return []
     row = rows[0]
     lines = [f"{row['entity_type'] or node.kind.title()} · {counted(row['count'], unit)}"]
     sent, received = (graph.edges.filter(pl.col(end) == part.source) for end in ("source", "target"))
-    if graph.directed:
+    if graph.interrupts:
+        lines += [f"Interruptions: {row['interruptions']:,} given, {row['interrupted']:,} received"]
+    elif graph.directed:
         lines += [f"Messages: {sent['weight'].sum():,} sent, {received['weight'].sum():,} received"]
     elif node.kind != "speaker" and graph.centre is None:
         lines += [counted(received.height, "speaker")]
@@ -46,6 +52,13 @@ def figures(graph: Graph, part: Part) -> list[str]:
 def _link_figures(edge: dict[str, int]) -> list[str]:
     replies = f"{counted(edge['replies'], 'reply', 'replies')}, {edge['inferred']:,} of them inferred"
     return [counted(edge["mails"], "mail")] * bool(edge["mails"]) + [replies] * bool(edge["replies"])
+
+
+def _interruption_figures(edge: dict[str, int]) -> list[str]:
+    return [
+        f"{counted(edge['weight'], 'interruption')}, {edge['interruptions_won']:,} taking the floor",
+        f"{counted(edge['overlaps'], 'overlap')} in all; {counted(edge['backchannels'], 'back-channel')}",
+    ]
 
 
 def route(graph: Graph, path: list[str]) -> str:

@@ -12,8 +12,9 @@ from chatview.gui.lanes.view import AxisView
 from chatview.gui.painting import CENTRE, rectangles, rounded, text
 from chatview.gui.theme import colour
 from chatview.query.phrases import quoted, utterance_heading
+from chatview.query.talk.recordings import turn_words
 from chatview.query.ticks import ticks
-from chatview.state.workspace import Change, Workspace
+from chatview.state.workspace import Change, Excerpt, Workspace
 
 TICK_SPACING_PX = 76
 
@@ -110,7 +111,11 @@ class LaneView(AxisView):
         if not self._in_lanes(point):
             return self.header_tooltip(point)
         row, dialogue = self.utterance_at(point), self.workspace.dialogue
-        return "" if row is None else tip(utterance_heading(dialogue, row), quoted(dialogue, row))
+        if row is None:
+            return ""
+        return tip(
+            utterance_heading(dialogue, row), turn_words(self.workspace.analysis, row), quoted(dialogue, row)
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -142,7 +147,15 @@ class LaneView(AxisView):
         if not self._in_lanes(press[0]):
             self.header_clicked(press[0])
         elif (row := self.utterance_at(press[0])) is not None:
-            self.workspace.reveal(row)
+            self._reveal(row)
+
+    def _reveal(self, row: int) -> None:
+        """A bar may reach in from before the interval, where the transcript would not list it."""
+        workspace = self.workspace
+        if workspace.dialogue.position[row] < workspace.interval.start:
+            rows = np.append(row, workspace.analysis.rows(workspace.selection))
+            workspace.show_excerpt(Excerpt("With one that began earlier", rows))
+        workspace.reveal(row)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.workspace.point_at(None)

@@ -95,7 +95,7 @@ class RowsView(LaneView):
         """Return a number for each group; the greatest goes on top."""
         analysis = self.workspace.analysis
         if self._order is Order.COUNT:
-            return self.counts()
+            return self.amounts()
         return -(
             analysis.alphabetical(self.kind) if self._order is Order.NAME else first_uses(analysis, self.kind)
         )
@@ -107,6 +107,10 @@ class RowsView(LaneView):
 
     def counts(self) -> Ints:
         return self.workspace.analysis.scope(self.picks).counts(self.kind, self.picks.interval)
+
+    def amounts(self) -> Ints:
+        """Return the size of each group, by which the list is first sorted."""
+        return self.counts()
 
     def totals(self, groups: Ints) -> Tally:
         return self.workspace.analysis.scope(self.picks).total(self.kind, groups, self.picks.interval)

@@ -14,7 +14,8 @@ from chatview.gui.theme import Size, colour, font
 from chatview.model.axis import AxisKind
 from chatview.model.dialogue import Dialogue
 from chatview.query.moments import Moment
-from chatview.query.phrases import quoted, speaker_name, utterance_time
+from chatview.query.phrases import speaker_name, utterance_time
+from chatview.query.talk.recordings import gist, is_wordless
 from chatview.state.workspace import Workspace
 
 _ROW_PX, _LINE_PX = 70, 19
@@ -76,6 +77,8 @@ class MomentList(QListWidget):
             return "Looking for moments…", "They follow the analysis." * self.workspace.working
         if self.workspace.selection.has_picks:
             return "Nothing stands out in this selection", "Clear the picks or the search to see more."
+        if is_wordless(self.workspace.dialogue):
+            return "Nothing stands out", "With no words, only bursts of activity are sought. None was clear."
         sought = "burst of activity, " * (self.workspace.dialogue.axis.kind is not AxisKind.SEQUENCE)
         return "Nothing stands out", f"No {sought}turn of mood or new name was clear enough to mark."
 
@@ -121,6 +124,6 @@ class _Rows(QStyledItemDelegate):
         text(painter, line.adjusted(0, 0, -taken - 12, 0), moment.title, ink, font(bold=True))
         text(painter, line.translated(0, _LINE_PX), moment.explanation, ink)
         # The marks keep the line left to right, whatever the script of the name or the words.
-        words = f"\u200e{speaker_name(dialogue, moment.row)}\u200e: {quoted(dialogue, moment.row)}"
+        words = f"\u200e{speaker_name(dialogue, moment.row)}\u200e: {gist(workspace.analysis, moment.row)}"
         text(painter, line.translated(0, 2 * _LINE_PX), words, colours.muted, font(Size.SMALL))
         painter.restore()

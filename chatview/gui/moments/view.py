@@ -9,6 +9,7 @@ from chatview.gui.moments.chart import RhythmChart
 from chatview.gui.moments.finder import MomentFinder
 from chatview.gui.moments.listing import MomentList
 from chatview.model.axis import AxisKind
+from chatview.query.talk.recordings import is_wordless
 from chatview.state.workspace import Change, Workspace
 
 
@@ -20,8 +21,11 @@ class MomentsView(QWidget):
         self.list = MomentList(workspace, self._finder)
         self.chart = RhythmChart(workspace) if workspace.dialogue.axis.kind is AxisKind.CLOCK else None
         advice = "Utterances by weekday and hour" if self.chart else "Not shown: this dialogue has no dates"
+        order = "Best first, whatever the interval" + ". From timing alone: there are no words" * is_wordless(
+            workspace.dialogue
+        )
         box = column(
-            title_bar("Moments", ElidedLabel("Best first, whatever the interval", "note")),
+            title_bar("Moments", ElidedLabel(order, "note")),
             self.list,
             title_bar("Weekly rhythm", ElidedLabel(advice, "note")),
             gap=0,

@@ -1,25 +1,31 @@
 """Participants: share of talk, questions and mood, and when each spoke, in the topic's colour."""
 
+from dataclasses import replace
+
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from chatview.gui import theme
-from chatview.gui.controls import label, tip
-from chatview.gui.correcting.rows import CorrectableRows
+from chatview.gui.controls import chooser, tip
+from chatview.gui.lanes.keys import Key, KeyStrip
 from chatview.gui.lanes.panel import Panel
 from chatview.gui.lanes.rows import Order, Row
 from chatview.gui.painting import DIMMED, PILL_WIDTH_PX, RIGHT, rectangles, rounded, text
+from chatview.gui.panels.speaker_rows import PeopleRows
+from chatview.gui.panels.talk_lanes import by_topic, draw_talk, talk_keys
 from chatview.gui.theme import Size, colour, font
 from chatview.model.arrays import Floats, Ints
-from chatview.model.selection import Selection
 from chatview.query.labels import speaker_lines
 from chatview.query.phrases import counted, percent
+from chatview.query.talk.bars import utterance_heard
+from chatview.query.talk.recordings import is_wordless, shows_talk
+from chatview.query.talk.spurts import timed_rows
 from chatview.state.workspace import Change, Workspace
 
 _BIN_PX = 3
 _TICK_PX = 16
-_SHARE_PX = 38
+_SHARE_PX, _TURNS_PX = 38, 62
 _FIGURES = {
     "words": "word",
     "question": "question",
@@ -30,8 +36,26 @@ _FEW = 4
 """Up to this many utterances in a bin, ticks are all one height."""
 
 
-class SpeakerRows(CorrectableRows):
-    kind = "speakers"
+class SpeakerRows(PeopleRows):
+    prefers_time = True
+
+    @property
+    def by_time(self) -> bool:
+        """Whether shares are of talk time, and not of utterances."""
+        return self.prefers_time and shows_talk(self.workspace.analysis)
+
+    def amounts(self) -> Ints:
+        return self.talk_times() if self.by_time else self.counts()
+
+    def share_keys(self) -> list[Key]:
+        analysis, ink = self.workspace.analysis, theme.current().mark
+        if self.by_time or is_wordless(analysis.dialogue) or "question" not in analysis.columns:
+            return []
+        return [Key("statements", "solid", ink), Key("questions", "hollow", ink)]
+
+    def legend(self) -> list[Key]:
+        analysis = self.workspace.analysis
+        return self.share_keys() + (talk_keys(analysis) if shows_talk(analysis) else [])
 
     def ready(self) -> bool:
         return True
@@ -39,29 +63,56 @@ class SpeakerRows(CorrectableRows):
     def empty_message(self) -> str:
         return "" if len(self.listed()) else "Nobody speaks."
 
-    def listed(self) -> Ints:
-        return np.flatnonzero(self.workspace.analysis.scope(Selection()).counts("speakers", None))
-
     def draw_headers(self, painter: QPainter, rows: list[Row], areas: list[QRectF]) -> None:
-        colours, counts = theme.current(), self.counts()
-        total, most = int(counts.sum()), int(counts.max())
-        questions = np.nan_to_num(self.totals(np.array([row.group for row in rows])).sum("question"))
-        for row, area, asked in zip(rows, areas, questions.tolist(), strict=True):
-            share = area.adjusted(0, 0, -PILL_WIDTH_PX - 6, 0)
+        colours, amounts, small = theme.current(), self.amounts(), font(Size.SMALL)
+        total, most = int(amounts.sum()), int(amounts.max())
+        totals, wordless = (
+            self.totals(np.array([row.group for row in rows])),
+            is_wordless(self.workspace.dialogue),
+        )
+        questions = np.nan_to_num(totals.sum("question")) * bool(self.share_keys())
+        for row, area, asked, turns in zip(
+            rows, areas, questions.tolist(), totals.sum("_turns"), strict=True
+        ):
+            amount = int(amounts[row.group])
+            row = replace(row, count=row.count or int(amount > 0))
+            share = area.adjusted(0, 0, -(_TURNS_PX if wordless else PILL_WIDTH_PX) - 6, 0)
             longest = round(area.width() * 0.22)
             left = share.right() - _SHARE_PX - longest
             self.draw_name(painter, row, area.adjusted(0, 0, left - area.right() - 8 if row.count else 0, 0))
             if not row.count:
                 continue
-            bar = QRectF(left, area.center().y() - 5, max(2, round(longest * row.count / most)), 10)
-            rounded(painter, bar, 2, None, colour(colours.mark))
-            bar.setWidth(bar.width() * (1 - asked / row.count))
-            rounded(painter, bar, 2, colour(colours.mark))
-            text(painter, share, percent(row.count, total), colours.muted, font(Size.SMALL), RIGHT)
-            self.draw_mood(painter, row, area)
+            if amount:
+                bar = QRectF(left, area.center().y() - 5, max(2, round(longest * amount / most)), 10)
+                rounded(painter, bar, 2, None, colour(colours.mark))
+                bar.setWidth(bar.width() * (1 - asked / row.count))
+                rounded(painter, bar, 2, colour(colours.mark))
+            text(painter, share, percent(amount, total) if amount else "–", colours.muted, small, RIGHT)
+            if not wordless:
+                self.draw_mood(painter, row, area)
+            elif turns > 0 and self.is_named(row.group):
+                text(painter, area, counted(int(turns), "turn"), colours.muted, small, RIGHT)
 
     def draw_lanes(self, painter: QPainter, rows: list[Row], middles: Floats) -> None:
-        colours, topics = theme.current(), self.workspace.analysis.topics
+        analysis = self.workspace.analysis
+        if talk := shows_talk(analysis):
+            draw_talk(
+                painter, analysis, self.picks, self.scale, np.array([row.group for row in rows]), middles
+            )
+        if not (talk and analysis.dialogue.derived(timed_rows).all()):
+            self._draw_ticks(painter, rows, middles, untimed_only=talk)
+
+    def utterance_at(self, point: QPointF) -> int | None:
+        analysis, row = self.workspace.analysis, self._row(self._place_at(point.y()))
+        if row and shows_talk(analysis):
+            heard = utterance_heard(analysis, self.picks, row.group, self.scale.position(point.x()))
+            if heard is not None:
+                return heard
+        return super().utterance_at(point)
+
+    def _draw_ticks(self, painter: QPainter, rows: list[Row], middles: Floats, *, untimed_only: bool) -> None:
+        colours, analysis = theme.current(), self.workspace.analysis
+        topics = analysis.topics if by_topic(analysis) else None
         lanes = self.lanes(rows, _BIN_PX)
         lefts, width = self.scale.bars(lanes.edges, 1, widest_px=8)
         most = lanes.whole.counts.max()
@@ -74,36 +125,51 @@ class SpeakerRows(CorrectableRows):
                 if topics
                 else np.zeros_like(lane)
             )
+            wanted = (tally.counts > tally.sum("_timed"))[lane, place] if untimed_only else True
             for hue in np.unique(hues).tolist():
-                of = hues == hue
+                of = (hues == hue) & wanted
                 ink = colour(colours.hue(hue) if topics else colours.mark, opacity)
                 rectangles(
                     painter, ink, lefts[place[of]], middles[lane[of]] - halves[of], width, 2 * halves[of]
                 )
 
     def describe(self, row: Row) -> str:
-        totals = self.totals(np.array([row.group]))
+        analysis, totals = self.workspace.analysis, self.totals(np.array([row.group]))
+        talk, labels = (
+            self.talk_lines(row.group) if shows_talk(analysis) else [],
+            speaker_lines(analysis.labels, row.group),
+        )
+        share = f"{percent(row.count, self.counts().sum())} of {'them all' if talk else 'the talk'}"
+        lines = [*talk, f"{counted(row.count, 'utterance')}, {share}"]
+        if is_wordless(analysis.dialogue):
+            return tip(row.name, *lines, *labels)
         known = {name: totals.sum(name)[0] for name in self.workspace.analysis.columns if name in _FIGURES}
-        lines = [f"{counted(row.count, 'utterance')}, {percent(row.count, self.counts().sum())} of the talk"]
         lines += [counted(int(known[name]), noun) for name, noun in _FIGURES.items() if name in known]
         rates = [
             f"{100 * rate[0]:.1f} {style}" for style, rate in totals.style_rates().items() if rate[0] >= 0
         ]
         lines += [f"In 100 words: {', '.join(rates)}"] * bool(rates)
-        return tip(
-            row.name, *lines, row.mood_words, *speaker_lines(self.workspace.analysis.labels, row.group)
-        )
+        return tip(row.name, *lines, row.mood_words, *labels)
 
 
 class ParticipantsPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         self.body = SpeakerRows(workspace)
-        self.key = label("■ statements  □ questions", "note")
+        self.key = KeyStrip(self.body.legend)
+        shares = {"share of time": True, "share of utterances": False}
+        self.share = chooser("What the shares count", shares, self._reshare)
         self.order = self.body.order_chooser({"by share": Order.COUNT, "by name": Order.NAME})
-        super().__init__("participants", "Participants", self.body, self.key, self.order)
+        super().__init__("participants", "Participants", self.body, self.key, self.share, self.order)
         workspace.listen(self._on_change)
         self._on_change(Change.ANALYSIS)
 
     def _on_change(self, change: Change) -> None:
         if Change.ANALYSIS in change:
-            self.key.setVisible("question" in self.body.workspace.analysis.columns)
+            self.share.setVisible(shows_talk(self.body.workspace.analysis))
+            self._reshare()
+
+    def _reshare(self) -> None:
+        self.body.prefers_time = self.share.currentData()
+        self.key.setAccessibleName(f"Key: {', '.join(key.words for key in self.body.legend())}")
+        self.key.updateGeometry()
+        self.update()

@@ -39,6 +39,12 @@ def go_to_parent(workspace: Workspace, row: int) -> None:
     workspace.reveal(parent[0])
 
 
+def go_to_interrupted(workspace: Workspace, row: int, interrupted: int) -> None:
+    if interrupted not in workspace.listed_rows:
+        workspace.show_excerpt(Excerpt("An interruption", np.unique([interrupted, row])))
+    workspace.reveal(interrupted)
+
+
 def _show_in_context(workspace: Workspace, row: int) -> None:
     if workspace.selection.search:
         show_surroundings(workspace, row)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetrics, QPainter
 
 from chatview.gui import theme
 from chatview.gui.painting import PILL_WIDTH_PX, mood_pill, rounded, text
+from chatview.gui.panels.talk_lanes import by_topic, overlap_ink, talk_ink
 from chatview.gui.theme import Size, colour, font
 from chatview.gui.transcript.marked_text import MarkedText
 from chatview.gui.transcript.note_cards import NoteCards
@@ -16,6 +17,7 @@ from chatview.query.analysis import Analysis
 from chatview.query.marks import marks_in
 from chatview.query.notes import PlacedNote, notes_on
 from chatview.query.phrases import addressees, quoted, speaker_name, utterance_time
+from chatview.query.talk.recordings import interrupted_row, is_wordless, length_of, turn_words
 from chatview.query.threads import parent_of
 from chatview.text.direction import isolated
 
@@ -23,6 +25,7 @@ _FOLDED_CHARS, _FOLDED_LINES = 700, 14
 _HARD_WRAP = re.compile(r"(?<=.{55})\n(?=[^\W\d])")
 """Where a mail program broke a long line. The transcript is narrower, and would break it a second time."""
 _LEFT_PX, _RIGHT_PX, _PADDING_PX, _LINE_PX, _NOTE_PX = 26, 14, 7, 20, 17
+_LENGTH_PX, _LONG_MS = 84, 20_000
 
 
 @dataclass(frozen=True)
@@ -53,10 +56,13 @@ class Entry:
             self.links[caption] = Fold() if fold.as_written else Fold(1, as_written=True)
         marks = [] if fold.as_written else marks_in(analysis, selection, row, self.shown)
         is_mail = "recipients" in dialogue.utterances and not fold.as_written
-        words = (_HARD_WRAP.sub(" ", self.shown) if is_mail else self.shown) + "…" * cut_short or "(no words)"
-        self._text = MarkedText(words, marks, selection.entities, self._inner_px)
+        words = (_HARD_WRAP.sub(" ", self.shown) if is_mail else self.shown) + "…" * cut_short
+        self.words = words or turn_words(analysis, row) or "(no words)"
+        self._text = MarkedText(self.words, marks, selection.entities, self._inner_px)
         self._envelope = addressees(dialogue, row)
-        self.parent = parent_of(dialogue, analysis.columns, row)
+        self.interrupts = interrupted_row(analysis, row) if whole else None
+        """The utterance that it cuts into. The grey line then names that, in place of its parent."""
+        self.parent = None if is_wordless(dialogue) else parent_of(dialogue, analysis.columns, row)
         self._reply = self._reply_line()
         self._text_top = _PADDING_PX + _LINE_PX + _NOTE_PX * bool(self._envelope or self._reply)
         self.notes = NoteCards(notes_on(analysis.notes, row), row, self._inner_px)
@@ -67,13 +73,18 @@ class Entry:
 
     def _reply_line(self) -> str:
         """Name what this replies to, unless that goes without saying: the line before, or its own author."""
+        if self.interrupts is not None:
+            return f"interrupts {self._named(self.interrupts)}"
         if self.parent is None or self._envelope:
             return ""
         (parent, inferred), dialogue = self.parent, self._analysis.dialogue
         if inferred and (parent == self.row - 1 or dialogue.speaker[parent] == dialogue.speaker[self.row]):
             return ""
-        name, words = speaker_name(dialogue, parent), quoted(dialogue, parent, 90)
-        return f"{'probably ' * inferred}to {isolated(name)} “{isolated(words)}”"
+        return f"{'probably ' * inferred}to {self._named(parent)}"
+
+    def _named(self, row: int) -> str:
+        dialogue = self._analysis.dialogue
+        return f"{isolated(speaker_name(dialogue, row))} “{isolated(quoted(dialogue, row, 90))}”"
 
     def is_on_parent(self, point: QPointF) -> bool:
         return bool(self._reply) and self._text_top - _NOTE_PX <= point.y() < self._text_top
@@ -86,7 +97,11 @@ class Entry:
         return areas
 
     def draw(self, painter: QPainter, top: float) -> None:
-        colours, topics, small = theme.current(), self._analysis.topics, font(Size.SMALL)
+        colours, topics, small = (
+            theme.current(),
+            self._analysis.topics if by_topic(self._analysis) else None,
+            font(Size.SMALL),
+        )
         hue = colours.hue(topics.colour[topics.topic[self.row]]) if topics else colours.faint
         stripe = QRectF(14, top + _PADDING_PX + 2, 3, self.height - 2 * _PADDING_PX - 3)
         rounded(painter, stripe, 1.5, colour(hue))
@@ -106,12 +121,25 @@ class Entry:
         if "sentiment" in columns and columns["sentiment"][self.row] not in (None, "neutral"):
             mood_pill(painter, area.right(), area.center().y(), columns["sentiment_score"][self.row])
             area.setRight(area.right() - PILL_WIDTH_PX - 6)
+        if is_wordless(dialogue) and (length := length_of(dialogue, self.row)):
+            self._draw_length(painter, area, length)
+            area.setRight(area.right() - _LENGTH_PX - 6)
         name_area = area.adjusted(0, 0, -0.3 * area.width(), 0)
         name_px = text(painter, name_area, speaker_name(dialogue, self.row), colours.text, font(bold=True))
         details = utterance_time(dialogue, self.row)
         if len(dialogue.conversations) > 1 and not self._envelope:
             details += f" · {dialogue.conversations[dialogue.conversation[self.row]]}"
         text(painter, area.adjusted(name_px + 8, 1, 0, 0), details, colours.muted, font(Size.SMALL))
+
+    def _draw_length(self, painter: QPainter, area: QRectF, length_ms: int) -> None:
+        """A bar for its length, and under it the part that is overlapped."""
+        width = max(2, _LENGTH_PX * min(1, length_ms / _LONG_MS))
+        bar = QRectF(area.right() - _LENGTH_PX, area.center().y() - 4, width, 7)
+        rounded(painter, bar, 1.5, colour(talk_ink()))
+        columns = self._analysis.columns
+        if "_overlap_ms" in columns and (shared := columns["_overlap_ms"][self.row]):
+            under = QRectF(bar.x(), bar.bottom() + 1, max(2, width * min(1, shared / length_ms)), 3)
+            rounded(painter, under, 1, colour(overlap_ink(self._analysis)))
 
     def link_at(self, point: QPointF) -> Fold | None:
         """Return what the link at a point, measured from this entry's top left, would show."""

@@ -7,6 +7,7 @@ from chatview.gui.lanes.panel import Panel
 from chatview.gui.transcript.commands import Command
 from chatview.gui.transcript.view import Transcript
 from chatview.query.phrases import counted
+from chatview.query.talk.recordings import is_wordless
 from chatview.state.workspace import Change, Workspace
 
 
@@ -32,7 +33,7 @@ class TranscriptPane(Panel):
         excerpt, count, known = (
             workspace.excerpt,
             len(self.view.rows),
-            "unanswered" in workspace.analysis.columns,
+            "unanswered" in workspace.analysis.columns and not is_wordless(workspace.dialogue),
         )
         noun = "question" if workspace.only_unanswered and known else "utterance"
         self.note.setText(f"{count:,} · {excerpt.title}" if excerpt else counted(count, noun))

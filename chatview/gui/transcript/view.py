@@ -23,7 +23,7 @@ from chatview.gui.annotating.editors import NoteDialog
 from chatview.gui.controls import named, tip
 from chatview.gui.painting import CENTRE, rounded, text
 from chatview.gui.theme import colour
-from chatview.gui.transcript.commands import Command, go_to_parent
+from chatview.gui.transcript.commands import Command, go_to_interrupted, go_to_parent
 from chatview.gui.transcript.entry import Entry, Fold
 from chatview.model.arrays import Ints
 from chatview.query.phrases import quoted, utterance_heading
@@ -180,6 +180,8 @@ class Transcript(QAbstractScrollArea):
         if event.button() == Qt.MouseButton.LeftButton:
             if fold := entry.link_at(point):
                 self._fold(entry.row, fold)
+            elif entry.is_on_parent(point) and entry.interrupts is not None:
+                go_to_interrupted(self.workspace, entry.row, entry.interrupts)
             elif entry.is_on_parent(point):
                 go_to_parent(self.workspace, entry.row)
             elif (note := entry.note_at(point)) and can_annotate(self.workspace):
@@ -206,6 +208,9 @@ class Transcript(QAbstractScrollArea):
         if hit and (note := hit[0].note_at(hit[1])):
             advice = "Click to edit." if can_annotate(self.workspace) else LOCKED
             return note_tip(self.workspace.analysis, note, advice)
+        if hit and (cut := hit[0].interrupts) is not None and hit[0].is_on_parent(hit[1]):
+            heading = f"Interrupts {utterance_heading(self.workspace.dialogue, cut)}"
+            return tip(heading, quoted(self.workspace.dialogue, cut), "Judged from timing alone.")
         if hit and hit[0].parent and hit[0].is_on_parent(hit[1]):
             (parent, inferred), dialogue, links = (
                 hit[0].parent,

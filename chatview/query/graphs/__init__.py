@@ -1,16 +1,17 @@
-"""Graphs of a selection: who answers whom, and who talks about what and where."""
+"""Graphs of a selection: who answers or interrupts whom, and who talks about what and where."""
 
 from chatview.errors import UsageError
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.query.graphs.around import graph_around
 from chatview.query.graphs.graph import Graph, Node
+from chatview.query.graphs.interrupts import interrupts_graph
 from chatview.query.graphs.participants import participant_graph
 from chatview.query.graphs.semantic import semantic_graph
 
 __all__ = ["GRAPH_KINDS", "Graph", "Node", "build_graph", "checked_kind"]
 
-GRAPH_KINDS = {"participants": ("replies",), "semantic": ("topics", "entities")}
+GRAPH_KINDS = {"participants": ("replies",), "semantic": ("topics", "entities"), "interrupts": ("timing",)}
 """Each kind of graph, with the analysers whose results it shows."""
 
 
@@ -33,6 +34,8 @@ def build_graph(
     """
     if checked_kind(kind) == "participants":
         return participant_graph(analysis, selection, stated_only=stated_only)
+    if kind == "interrupts":
+        return interrupts_graph(analysis, selection)
     return (
         semantic_graph(analysis, selection) if around is None else graph_around(analysis, selection, around)
     )

@@ -6,6 +6,7 @@ import polars as pl
 from chatview.model.arrays import Ints
 from chatview.query.graphs.graph import Graph, Node
 from chatview.query.links import contacts
+from chatview.query.talk.totals import overlap_events
 
 
 def node_utterances(graph: Graph, node: Node) -> Ints:
@@ -15,7 +16,12 @@ def node_utterances(graph: Graph, node: Node) -> Ints:
 
 
 def edge_utterances(graph: Graph, source: Node, target: Node) -> Ints:
-    """Return what `source` mails to or says in reply to, about or in `target`, ascending."""
+    """Return what `source` mails to or says in reply to, over, about or in `target`, ascending."""
+    if graph.interrupts:
+        events = overlap_events(graph.analysis, graph.selection)
+        return events.filter(interruptions=1, source=source.number, target=target.number)[
+            "utterance"
+        ].to_numpy()
     if target.kind == "speaker":
         rows = graph.analysis.rows(graph.selection)
         found = contacts(graph.analysis, rows, stated_only=graph.stated_only)

@@ -43,7 +43,8 @@ class Graph:
       `_minor` (a date, a time or a participant's name). Round a centre also `ring` (0, 1 or 2) and
       `shared` (in ring 2 and joined to several of ring 1).
     - `edges`: `source` (always a speaker), `target`, `kind` and `weight`. Replies also have `replies`,
-      `inferred`, `mails`, `mentions` and `sentiment_score`, as in the links table.
+      `inferred`, `mails`, `mentions` and `sentiment_score`, as in the links table. Interruptions have
+      `interruptions_won`, `overlaps` and `backchannels`, and their nodes `interruptions` and `interrupted`.
     """
 
     analysis: Analysis
@@ -56,6 +57,12 @@ class Graph:
     """What the conversations were counted over, where that is not the selection."""
     stated_only: bool = False
     """Whether inferred replies were left out."""
+    interrupts: bool = False
+    """Whether its arrows are interruptions, and not replies."""
+
+    @property
+    def kind(self) -> str:
+        return "interrupts" if self.interrupts else "participants" if self.directed else "semantic"
 
     def selection_for(self, node: Node) -> Selection:
         return self.company if self.company and node.kind == "conversation" else self.selection

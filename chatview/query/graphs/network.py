@@ -10,6 +10,7 @@ from chatview.query.graphs.graph import Graph
 from chatview.query.graphs.measures import speaker_measures
 from chatview.query.labels import label_fields
 from chatview.query.links import contacts
+from chatview.query.talk.recordings import is_wordless
 
 
 def _response_times(graph: Graph) -> pl.DataFrame:
@@ -53,8 +54,10 @@ def node_table(graph: Graph) -> pl.DataFrame:
     nodes = graph.nodes.select(
         pl.exclude("^_.*$"), sentiment_score=node_moods(graph), main_topic=topics.gather(main_topics(graph))
     )
+    if is_wordless(graph.analysis.dialogue):
+        nodes = nodes.drop("sentiment_score", "main_topic")
     if graph.directed:
-        nodes = nodes.hstack(speaker_figures(graph).drop("id"))
+        nodes = nodes.hstack((speaker_measures if graph.interrupts else speaker_figures)(graph).drop("id"))
     for kind in ("speaker", "conversation")[: 1 if graph.directed else 2]:
         number = pl.col("id").str.extract(rf"^{kind}:(\d+)$").cast(pl.Int32).alias(kind)
         nodes = nodes.with_columns(**label_fields(graph.analysis.labels, nodes.select(number)))

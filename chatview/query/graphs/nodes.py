@@ -44,6 +44,15 @@ def present(analysis: Analysis, selection: Selection, kind: str) -> pl.DataFrame
     return nodes.sort("_minor", "count", descending=[False, True], maintain_order=True)
 
 
+def with_targets(analysis: Analysis, selection: Selection, targets: pl.Series) -> pl.DataFrame:
+    """Return the selection's speakers, and then with a count of zero those that arrows only point at."""
+    speaking = present(analysis, selection, "speaker")
+    silent = catalogue(analysis, "speaker")[targets.unique().sort()].join(
+        speaking, on="id", how="anti", maintain_order="left"
+    )
+    return pl.concat([speaking, silent.with_columns(count=pl.lit(0, pl.Int64))])
+
+
 def find_node(analysis: Analysis, name: str) -> Node:
     """Match an id or a label exactly, or else in any case, or else a word of a topic's label.
 

@@ -5,7 +5,7 @@ import polars as pl
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.query.graphs.graph import Graph
-from chatview.query.graphs.nodes import catalogue, present
+from chatview.query.graphs.nodes import catalogue, with_targets
 from chatview.query.links import speaker_links
 
 
@@ -29,9 +29,5 @@ def participant_graph(analysis: Analysis, selection: Selection, *, stated_only: 
         },
         sentiment_score=pl.col("sentiment_score").round(4),
     )
-    speaking = present(analysis, selection, "speaker")
-    answered = everyone[links["target"].unique().sort()].join(
-        speaking, on="id", how="anti", maintain_order="left"
-    )
-    nodes = pl.concat([speaking, answered.with_columns(count=pl.lit(0, pl.Int64))])
+    nodes = with_targets(analysis, selection, links["target"])
     return Graph(analysis, selection, nodes, edges, directed=True, stated_only=stated_only)

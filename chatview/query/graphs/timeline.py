@@ -11,6 +11,7 @@ from chatview.query.graphs.graph import NODE_KINDS, Graph, Node
 from chatview.query.graphs.nodes import catalogue
 from chatview.query.links import contacts
 from chatview.query.scope import mood
+from chatview.query.talk.totals import overlap_events
 
 BINS, MOST_BINS = 50, 10_000
 _EVIDENCE = ("_positive", "_negative", "_has_mood")
@@ -60,7 +61,11 @@ def _links(graph: Graph, members: pl.DataFrame) -> pl.DataFrame:
     """Return a row for each utterance behind each edge. A mere mention of a person has mood but no weight."""
     analysis = graph.analysis
     people = catalogue(analysis, "speaker")["id"]
-    if graph.directed:
+    if graph.interrupts:
+        found = overlap_events(analysis, graph.selection).filter(interruptions=1)
+        ends = {end: people.gather(found[end]) for end in ("source", "target")}
+        links = found.select("utterance", **ends, weight=True)
+    elif graph.directed:
         found = contacts(analysis, analysis.rows(graph.selection), stated_only=graph.stated_only)
         ends = {end: people.gather(found[end]) for end in ("source", "target")}
         links = found.select("utterance", **ends, weight=pl.col("reply") | pl.col("mailed"))
