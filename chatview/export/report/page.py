@@ -53,7 +53,7 @@ def report_page(
         "clipped": clipped,
         "counted": phrases.counted,
         "percent": phrases.percent,
-        "length": lambda seconds: None if seconds is None else length_words(1000 * seconds),
+        "timed": lambda seconds: None if seconds is None else length_words(1000 * seconds),
         "likelihood": likelihood,
         "signed": phrases.signed,
         "base64": lambda data: base64.b64encode(data).decode(),
