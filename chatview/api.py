@@ -152,8 +152,8 @@ def train(
 ) -> Result:
     """Learn a column of labels, as `chatview learn` does, and return the scores with the `model`.
 
-    `choices` are that command's `features`, `learner`, `selector`, `balance`, `window`, `categories`,
-    `folds`, `min_words` and `seed`.
+    `choices` are that command's `features`, `learner`, `selector`, `assign`, `balance`, `window`,
+    `categories`, `folds`, `min_words` and `seed`.
     """
     import polars as pl
 

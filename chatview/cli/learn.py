@@ -17,7 +17,7 @@ from chatview.learn import wording
 from chatview.learn.features import GROUPS
 from chatview.learn.learners import LEARNERS
 from chatview.learn.model_file import refuse_to_replace_other, write_model
-from chatview.learn.recipe import Recipe
+from chatview.learn.recipe import ASSIGNMENTS, Recipe
 from chatview.learn.result import Result
 from chatview.learn.selectors import SELECTORS
 from chatview.query.phrases import quoted
@@ -44,6 +44,9 @@ class Choices:
     selector: Annotated[
         str, _choice("--selector", "NAME", f"Keep the best features by {' or '.join(SELECTORS)}.")
     ] = Recipe.selector
+    assign: Annotated[
+        str, _choice("--assign", "HOW", f"How people in a meeting get labels: {', '.join(ASSIGNMENTS)}.")
+    ] = Recipe.assign
     balance: Annotated[
         bool, _choice("--balance/--no-balance", "", "Give rare classes the weight of common ones.")
     ] = Recipe.balance

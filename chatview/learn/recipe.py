@@ -15,6 +15,12 @@ from chatview.learn.selectors import SELECTORS
 from chatview.model.dialogue import Dialogue
 
 PLACES = ("opening", "closing", "random")
+ASSIGNMENTS = {
+    "independent": "Each case gets its likeliest label",
+    "unique": "Each label goes to one person in a conversation",
+    "joint": "A conversation's labels are chosen together, to suit its usual make-up",
+}
+"""How probabilities become labels. All but the first are for people within conversations."""
 
 
 def _check(kind: str, name: str, known: Collection[str]) -> None:
@@ -60,12 +66,14 @@ class Recipe:
     seed: int = 0
     """For the folds, random windows, topics and ensembles."""
     options: FeatureOptions = field(default_factory=FeatureOptions)
+    assign: str = "independent"
 
     def __post_init__(self) -> None:
         for name in self.features:
             _check("feature group", name, GROUPS)
         _check("learner", self.learner, LEARNERS)
         _check("selector", self.selector, ("none", *SELECTORS))
+        _check("assignment", self.assign, ASSIGNMENTS)
         if self.folds < 2:
             raise UsageError("Cross-validation needs at least 2 folds.", "The usual number is 10.")
         if not 0 <= self.seed < 2**32:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from chatview.model.dialogue import Dialogue
+from chatview.query.talk.spurts import timed_rows
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ GROUPS = {
     "entities": Group("Dates, times, addresses, links and phone numbers"),
     "lexical": Group("Word classes"),
     "morphology": Group("Clitics and endings"),
+    "timing": Group("Who speaks when: talk, pauses, overlaps and order", reads_text=False),
 }
 _ARABIC_SHARE = 0.2
 
@@ -32,5 +34,8 @@ _ARABIC_SHARE = 0.2
 def default_groups(dialogue: Dialogue) -> tuple[str, ...]:
     """Arabic marks gender and person on its words, so morphology helps there. English endings add noise."""
     worded = int(dialogue.text.str.contains(r"\p{L}").sum())
+    is_timed = bool(dialogue.derived(timed_rows).any())
+    if is_timed and not worded:
+        return ("timing",)
     is_arabic = int(dialogue.text.str.contains(r"\p{Arabic}").sum()) > _ARABIC_SHARE * worded
-    return ("words", "characters", *["morphology"] * is_arabic)
+    return ("words", "characters", *["morphology"] * is_arabic, *["timing"] * is_timed)
