@@ -7,9 +7,9 @@ from chatview.gui.lanes.keys import Key
 from chatview.gui.lanes.panel import Panel
 from chatview.gui.lanes.rows import RowsView
 from chatview.gui.lanes.scale import TimeScale
+from chatview.gui.lanes.talk import by_topic, overlap_ink, talk_keys
 from chatview.gui.panels import sentiment
 from chatview.gui.panels.participants import SpeakerRows
-from chatview.gui.panels.talk_lanes import by_topic, overlap_ink, talk_keys
 from chatview.model.selection import Selection
 from chatview.query.lanes import EVERYONE, largest
 from chatview.query.talk.leading import accuracy_words

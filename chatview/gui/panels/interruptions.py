@@ -11,10 +11,10 @@ from chatview.gui import theme
 from chatview.gui.controls import tip
 from chatview.gui.lanes.keys import Key, KeyStrip
 from chatview.gui.lanes.panel import Panel
+from chatview.gui.lanes.people import PeopleRows
 from chatview.gui.lanes.rows import Row
+from chatview.gui.lanes.talk import overlap_ink
 from chatview.gui.painting import DIMMED, RIGHT, rectangles, text
-from chatview.gui.panels.speaker_rows import PeopleRows
-from chatview.gui.panels.talk_lanes import overlap_ink
 from chatview.gui.theme import Size, colour, font
 from chatview.model.arrays import Floats, Ints
 from chatview.model.axis import Interval
@@ -82,9 +82,8 @@ class InterruptionRows(PeopleRows):
         place, scale = self._place_at(point.y()), self.scale
         if (row := self._row(place)) is None:
             return None
-        near = Interval.between(
-            *(scale.position(point.x() + by) for by in (-_REACH_PX, _REACH_PX)), scale.interval
-        )
+        left, right = (scale.position(point.x() + by) for by in (-_REACH_PX, _REACH_PX))
+        near = Interval.between(left, right, scale.interval)
         events = overlap_events(self.workspace.analysis, self.picks.over(near)).filter(interruptions=1)
         above = point.y() < (self.top_of(place) + self.top_of(place + 1)) / 2
         for end in ("source", "target")[:: 1 if above else -1]:

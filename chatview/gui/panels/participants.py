@@ -10,10 +10,10 @@ from chatview.gui import theme
 from chatview.gui.controls import chooser, tip
 from chatview.gui.lanes.keys import Key, KeyStrip
 from chatview.gui.lanes.panel import Panel
+from chatview.gui.lanes.people import PeopleRows
 from chatview.gui.lanes.rows import Order, Row
+from chatview.gui.lanes.talk import by_topic, draw_talk, talk_keys
 from chatview.gui.painting import DIMMED, PILL_WIDTH_PX, RIGHT, rectangles, rounded, text
-from chatview.gui.panels.speaker_rows import PeopleRows
-from chatview.gui.panels.talk_lanes import by_topic, draw_talk, talk_keys
 from chatview.gui.theme import Size, colour, font
 from chatview.model.arrays import Floats, Ints
 from chatview.query.labels import speaker_lines

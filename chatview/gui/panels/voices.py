@@ -9,8 +9,8 @@ from chatview.gui.controls import ElidedLabel, tip
 from chatview.gui.lanes.lane_view import LaneView
 from chatview.gui.lanes.panel import Panel
 from chatview.gui.lanes.scale import MARGIN_PX
+from chatview.gui.lanes.talk import overlap_ink
 from chatview.gui.painting import DIMMED, RIGHT, rectangles, rounded, text
-from chatview.gui.panels.talk_lanes import overlap_ink
 from chatview.gui.theme import Size, colour, font
 from chatview.model.selection import Selection
 from chatview.query.lanes import nearest_utterance
@@ -43,7 +43,7 @@ class VoiceLanes(LaneView):
         workspace = self.workspace
         ends = np.array([workspace.interval.start, workspace.interval.end])
         found = voices(workspace.analysis, workspace.selection, ends)
-        whole = np.sum(found)
+        whole = int(np.sum(found))
         return {
             name: (length_words(ms[0]), percent(ms[0], whole)) for name, ms in zip(_NAMES, found, strict=True)
         }

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetrics, QPainter
 
 from chatview.gui import theme
+from chatview.gui.lanes.talk import by_topic, overlap_ink, talk_ink
 from chatview.gui.painting import PILL_WIDTH_PX, mood_pill, rounded, text
-from chatview.gui.panels.talk_lanes import by_topic, overlap_ink, talk_ink
 from chatview.gui.theme import Size, colour, font
 from chatview.gui.transcript.marked_text import MarkedText
 from chatview.gui.transcript.note_cards import NoteCards
