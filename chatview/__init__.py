@@ -10,8 +10,10 @@ from chatview.api import (
     read,
     report,
     save,
+    save_chart,
     save_model,
     show,
+    study,
     train,
 )
 from chatview.errors import ChatviewError
@@ -29,7 +31,9 @@ __all__ = [
     "read",
     "report",
     "save",
+    "save_chart",
     "save_model",
     "show",
+    "study",
     "train",
 ]

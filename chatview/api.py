@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from chatview.gui.window import Window
     from chatview.learn.result import Result
+    from chatview.learn.studies.result import StudyResult
     from chatview.learn.trained import Model
     from chatview.model.analyser import Progress
     from chatview.model.dialogue import Dialogue
@@ -142,7 +143,7 @@ def report(
 
 def train(
     subject: Analysis | Dialogue,
-    labels: PathName | pl.DataFrame,
+    labels: PathName | pl.DataFrame | None,
     target: str,
     *,
     group: str | None = None,
@@ -155,22 +156,57 @@ def train(
     `choices` are that command's `features`, `learner`, `selector`, `assign`, `balance`, `window`,
     `categories`, `folds`, `min_words` and `seed`.
     """
-    import polars as pl
-
     from chatview.learn.recipe import Recipe
     from chatview.state import learning
-    from chatview.state.label_files import read_labels
 
     analysis, recipe = _as_analysis(subject), Recipe.of(**choices)
-    table = (
-        read_labels(Path(labels).expanduser(), target)
-        if isinstance(labels, str | PathLike)
-        else pl.DataFrame(labels)
-    )
+    table = _labels(labels, target)
     rows, told = analysis.rows(analysis.select()), progress or (lambda _: None)
     return learning.train(
         analysis, table, target, recipe, group=group, rows=rows, progress=told, leave_out=leave_out
     )
+
+
+def study(
+    subject: Analysis | Dialogue,
+    name: str,
+    labels: PathName | pl.DataFrame | None = None,
+    target: str = "",
+    *,
+    by: str | None = None,
+    group: str | None = None,
+    progress: Progress | None = None,
+    **choices: Any,
+) -> StudyResult:
+    """Run a study, as `chatview learn --study` does, and return its `findings` and `table`. See `train`."""
+    from chatview.learn.recipe import Recipe
+    from chatview.state.studying import run_study
+
+    analysis, table = _as_analysis(subject), _labels(labels, target)
+    rows, told = analysis.rows(analysis.select()), progress or (lambda _: None)
+    return run_study(
+        analysis, name, table, target, Recipe.of(**choices), by=by, group=group, rows=rows, progress=told
+    )
+
+
+def save_chart(result: StudyResult, path: PathName, *, dark: bool = False) -> None:
+    """Draw a study as PNG, SVG or PDF. Needs no display."""
+    from chatview.gui.loader import require_qt
+
+    require_qt()
+    from chatview.gui.render import render_study
+
+    render_study(result, Path(path).expanduser(), "dark" if dark else "light")
+
+
+def _labels(labels: PathName | pl.DataFrame | None, target: str) -> pl.DataFrame | None:
+    import polars as pl
+
+    from chatview.state.label_files import read_labels
+
+    if isinstance(labels, str | PathLike):
+        return read_labels(Path(labels).expanduser(), target)
+    return None if labels is None else pl.DataFrame(labels)
 
 
 def predict(subject: Analysis | Dialogue, model: Model | Result | PathName) -> pl.DataFrame:

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from chatview.cli.options import Inputs, Loading, Picks, check_output
+from chatview.cli.study import Studying
 from chatview.cli.terminal import progress_bar, tell
 from chatview.errors import UsageError
 from chatview.export.safe_text import terminal_safe
@@ -23,6 +24,7 @@ from chatview.learn.selectors import SELECTORS
 from chatview.query.phrases import quoted
 from chatview.state import learning
 from chatview.state.label_files import read_labels
+from chatview.state.studying import run_study
 
 _SHOWN_FEATURES = 8
 _EXAMPLE_CHARS = 60
@@ -63,13 +65,15 @@ class Choices:
 
 def learn(
     inputs: Inputs,
-    labels: Annotated[
-        Path, typer.Option(metavar="FILE", help="A table with conversation, speaker or both, and the labels.")
-    ],
-    target: Annotated[str, typer.Option(metavar="COLUMN", help="The column to learn.")],
     choices: Choices,
+    studying: Studying,
     picks: Picks,
     loading: Loading,
+    labels: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A table with conversation, speaker or both, and the labels."),
+    ] = None,
+    target: Annotated[str, typer.Option(metavar="COLUMN", help="The column to learn, or familiar.")] = "",
     group: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Households or teams, each kept in one fold.")
     ] = None,
@@ -83,15 +87,34 @@ def learn(
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")] = False,
 ) -> None:
     """Learn labels of conversations or people, and show how well that works and from what."""
-    sources = [*inputs, labels, *filter(None, [choices.categories])]
+    sources = [*inputs, *filter(None, [labels, choices.categories])]
+    studying.check(sources, target, writes_model=bool(output or cases))
+    if not (target or studying.study):
+        raise UsageError("Say what to learn.", "Give --labels and --target, or --target familiar.")
     check_output(cases, TABLE_SUFFIXES, sources)
     if output:
         check_output(output, [output.suffix.lower()], sources)
         refuse_to_replace_other(output)
         if cases and cases.resolve() == output.resolve():
             raise UsageError("The model and the cases cannot share a file.", "Give them different names.")
-    recipe, table = Recipe.of(**vars(choices)), read_labels(labels, target)
+    recipe, table = Recipe.of(**vars(choices)), read_labels(labels, target) if labels else None
     workspace = loading.open(inputs, (), picks)
+    if studying.study:
+        with progress_bar("Studying") as progress:
+            analysis, rows, by = workspace.analysis, workspace.listed_rows, studying.by
+            found = run_study(
+                analysis,
+                studying.study,
+                table,
+                target,
+                recipe,
+                by=by,
+                group=group,
+                rows=rows,
+                progress=progress,
+            )
+        studying.emit(found, as_json=as_json)
+        return
     with progress_bar("Learning") as progress:
         result = learning.train(
             workspace.analysis,

@@ -18,8 +18,10 @@ from chatview.gui.application import application
 from chatview.gui.capture import save_picture
 from chatview.gui.figures.reporting import begin_report
 from chatview.gui.figures.sheet import Sheet
+from chatview.gui.study_chart import save_chart
 from chatview.gui.timeline import Timeline
 from chatview.gui.window import Window
+from chatview.learn.studies.result import StudyResult
 from chatview.query.analysis import Analysis
 from chatview.query.criteria import Criteria
 from chatview.state.disguising import pseudonymise as disguise
@@ -79,6 +81,17 @@ def render(
     save_picture(window if view == "window" else window.viewer.figure, path)
     window.close()
     window.deleteLater()
+
+
+def render_study(result: StudyResult, path: Path, theme_name: str = "light") -> None:
+    """Draw a study's chart. A window that is open keeps its own theme."""
+    _without_display()
+    before = theme.current().name
+    theme.apply(theme_name)
+    try:
+        save_chart(result, path)
+    finally:
+        theme.apply(before)
 
 
 def render_report(workspace: Workspace, path: Path) -> None:

@@ -2,17 +2,25 @@
 
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
+from chatview.errors import UsageError
+from chatview.learn.cases import cases_of
+from chatview.learn.classes import folded
 from chatview.learn.features.measures import FeatureOptions
 from chatview.learn.labelling import Labelled, match_labels
 from chatview.learn.recipe import Recipe
 from chatview.learn.result import Result
+from chatview.learn.studies.familiar import FAMILIAR, by_familiarity
 from chatview.learn.trained import Model, Predictions
 from chatview.learn.training import learn
 from chatview.learn.validation import quietly
+from chatview.learn.windows import only_rows
 from chatview.model.analyser import Progress
 from chatview.model.arrays import Ints
+from chatview.model.dialogue import UNKNOWN
+from chatview.model.labels import Unit
 from chatview.query.analysis import Analysis
 from chatview.query.pseudonyms.disguise import Disguise, Disguised
 
@@ -33,9 +41,22 @@ def _hidden_classes(
 
 
 def labelled_in(
-    analysis: Analysis, labels: pl.DataFrame, target: str, group: str | None = None, rows: Ints | None = None
+    analysis: Analysis,
+    labels: pl.DataFrame | None,
+    target: str,
+    group: str | None = None,
+    rows: Ints | None = None,
 ) -> Labelled:
-    """Match labels by real names. In disguise, nothing in the answer holds one, not even the cases' text."""
+    """Match labels by real names. In disguise, nothing in the answer holds one, not even the cases' text.
+
+    The target `familiar` is worked out from who talks to whom, unless the labels have such a column.
+    """
+    if folded(target) == FAMILIAR and (labels is None or FAMILIAR not in map(folded, labels.columns)):
+        return by_familiarity(conversations_in(analysis, labels, group, rows))
+    if labels is None:
+        raise UsageError(
+            f"{target} needs a table of labels.", f"Give one with --labels. Only {FAMILIAR} needs none."
+        )
     real, disguise = _unmasked(analysis)
     found = match_labels(real.dialogue, labels, target, group, rows=rows, discreet=bool(disguise))
     if not disguise:
@@ -49,9 +70,36 @@ def labelled_in(
     )
 
 
+def conversations_in(
+    analysis: Analysis, labels: pl.DataFrame | None, group: str | None = None, rows: Ints | None = None
+) -> Labelled:
+    """Return every conversation with no class. `labels` serve only to put them in groups."""
+    cases = only_rows(cases_of(analysis.dialogue, Unit.CONVERSATION), rows)
+    plain = Labelled(cases, "", (), np.full(len(cases), UNKNOWN))
+    if not group:
+        return plain
+    if labels is None:
+        raise UsageError(f"The group {group} needs a table of labels.", "Give one with --labels.")
+    found = labelled_in(analysis, labels.with_columns(pl.lit("yes").alias("listed")), "listed", group, rows)
+    if found.cases.unit is not Unit.CONVERSATION:
+        raise UsageError("These groups must be of conversations.", "Give labels with no speaker column.")
+    return replace(found, target="", classes=(), class_of=plain.class_of)
+
+
+def recipe_for(analysis: Analysis, recipe: Recipe) -> Recipe:
+    """Models and studies keep the user's categories, and one may well list people."""
+    if not (disguise := _unmasked(analysis)[1]) or not recipe.options.categories:
+        return recipe
+    categories = {
+        disguise.text(name): tuple(word for word in words if disguise.text(word.title()) == word.title())
+        for name, words in recipe.options.categories.items()
+    }
+    return replace(recipe, options=FeatureOptions(categories))
+
+
 def train(
     analysis: Analysis,
-    labels: pl.DataFrame,
+    labels: pl.DataFrame | None,
     target: str,
     recipe: Recipe,
     *,
@@ -61,13 +109,7 @@ def train(
     leave_out: bool = True,
 ) -> Result:
     """Learn a column of labels from the utterances in `rows`, or from all. `progress` may raise to cancel."""
-    if (disguise := _unmasked(analysis)[1]) and recipe.options.categories:
-        # A model keeps the user's categories, and one may well list people.
-        categories = {
-            disguise.text(name): tuple(word for word in words if disguise.text(word.title()) == word.title())
-            for name, words in recipe.options.categories.items()
-        }
-        recipe = replace(recipe, options=FeatureOptions(categories))
+    recipe = recipe_for(analysis, recipe)
     return learn(labelled_in(analysis, labels, target, group, rows), recipe, progress, leave_out=leave_out)
 
 

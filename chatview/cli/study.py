@@ -1,0 +1,70 @@
+"""`chatview learn --study`."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from chatview.cli.options import check_output
+from chatview.cli.output import Output
+from chatview.cli.terminal import tell
+from chatview.errors import UsageError
+from chatview.export.safe_text import terminal_safe
+from chatview.export.tables import TABLE_SUFFIXES, write_table
+from chatview.learn.studies import STUDIES, study_named
+from chatview.learn.studies.result import StudyResult
+
+
+def _option(flag: str, metavar: str, about: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=about, rich_help_panel="Studies")
+
+
+@dataclass(frozen=True)
+class Studying:
+    study: Annotated[str | None, _option("--study", "NAME", f"One of {', '.join(STUDIES)}.")] = None
+    by: Annotated[str | None, _option("--by", "COLUMN", "The second label, for the study scores.")] = None
+    table: Annotated[Path | None, _option("--table", "FILE", "Write the study's figures.")] = None
+    chart: Annotated[Path | None, _option("--chart", "FILE", "Draw the study: .png, .svg or .pdf.")] = None
+    theme: Annotated[Literal["light", "dark"], _option("--theme", "light|dark", "Of the chart.")] = "light"
+
+    def check(self, sources: list[Path], target: str | None, *, writes_model: bool) -> None:
+        """Refuse options that would be ignored, and bad outputs, before any work is done."""
+        if self.study is None:
+            if self.by or self.table or self.chart:
+                raise UsageError(
+                    "--by, --table and --chart need a --study.", f"Choose from: {', '.join(STUDIES)}."
+                )
+            return
+        study = study_named(self.study)
+        if writes_model:
+            raise UsageError("A study writes no model and no cases.", "Use --table for its figures.")
+        if self.by and not study.needs_by:
+            raise UsageError(f"The study {study.name} takes no --by.", "Try --study scores.")
+        if target and study.labels == "unused" and target != study.name:
+            raise UsageError(f"The study {study.name} takes no --target.", "Leave it out.")
+        check_output(self.table, TABLE_SUFFIXES, sources)
+        if self.chart:
+            from chatview.gui.loader import require_qt
+
+            require_qt()
+            from chatview.gui.capture import PICTURE_SUFFIXES
+
+            check_output(self.chart, PICTURE_SUFFIXES, sources)
+
+    def emit(self, result: StudyResult, *, as_json: bool) -> None:
+        if self.table:
+            write_table(result.table, self.table)
+        if self.chart:
+            from chatview.gui.render import render_study
+
+            render_study(result, self.chart, self.theme)
+        if as_json:
+            tell(repr(result))
+            print(json.dumps(result.summary()))
+        else:
+            print(terminal_safe(repr(result)), end="\n\n")
+            Output().emit(result.table)
+        for path in filter(None, (self.table, self.chart)):
+            tell(f"Wrote {path}.")

@@ -1,0 +1,96 @@
+"""t-tests of surface features and word categories between classes: the paper's tables 4 and 5."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from chatview.learn import wording
+from chatview.learn.features.measures import Measures
+from chatview.learn.scores import LEVEL
+from chatview.learn.studies.contrasts import contrast, holm
+from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, table_of
+from chatview.learn.validation import Features, sample_of
+from chatview.query.phrases import counted
+
+_GROUPS = {"surface": ("Surface", 8), "categories": ("Word categories that differ most", 14)}
+_NAMED = 6
+
+
+def run(inquiry: Inquiry) -> Found:
+    recipe = replace(inquiry.recipe, features=tuple(_GROUPS))
+    sample = sample_of(inquiry.labelled, recipe)
+    classes, group, rows = sample.classes, sample.grouping.group, list[dict[str, Any]]()
+    compared = range(1 if len(classes) == 2 else len(classes))
+    for kind, measures in Features.of(sample.cases, recipe, inquiry.step(0, 2)).raw.items():
+        assert isinstance(measures, Measures)
+        for number in compared:
+            inquiry.progress(0.5 + number / len(compared) / 2 * (kind != "surface"))
+            sides = np.flatnonzero(sample.truth == number), np.flatnonzero(sample.truth != number)
+            for name, values in zip(measures.names, measures.values.T, strict=True):
+                test = contrast(values, group, *sides)
+                rows.append(
+                    {
+                        "group": kind,
+                        "feature": name,
+                        "class": classes[number],
+                        "against": classes[1] if len(classes) == 2 else "the rest",
+                        "mean": test.mean,
+                        "other_mean": test.other_mean,
+                        "effect": test.difference.value / test.spread,
+                        "low": test.difference.low / test.spread,
+                        "high": test.difference.high / test.spread,
+                        "t": test.t,
+                        "df": test.freedom,
+                        "p_value": test.p_value,
+                    }
+                )
+    adjusted = pl.Series(holm([row["p_value"] for row in rows]), nan_to_null=True).fill_nan(None)
+    table = table_of(rows).with_columns(p_adjusted=adjusted)
+    table = table.sort(pl.col("t").abs(), descending=True, nulls_last=True, maintain_order=True)
+    by = " or ".join(sample.grouping.by)
+    method = (
+        f"Two-sided t-tests on {counted(len(sample), 'case')}. "
+        + f"Cases that share a {by} count as one of {counted(int(group.max()) + 1, 'group')}. " * bool(by)
+        + "p-values are adjusted for the number of tests by Holm's method; intervals are not."
+    )
+    plots = tuple(plot for kind in _GROUPS if (plot := _plot(table, kind, classes)).marks)
+    return Found(table, _findings(table, classes), plots, method, sample.notices)
+
+
+def _findings(table: pl.DataFrame, classes: tuple[str, ...]) -> tuple[str, ...]:
+    tests, sure = table["p_value"].count(), table.filter(pl.col("p_adjusted") < LEVEL)
+    if not sure.height:
+        return (f"None of the {tests} differences tested is beyond chance, given how many were tried.",)
+    higher = sure.with_columns(more=pl.when(pl.col("t") > 0).then("class").otherwise("against"))
+    said = [f"Differences beyond chance: {sure.height} of the {tests} tested."]
+    for name in classes[:_NAMED]:
+        if names := higher.filter(pl.col("more") == name)["feature"].to_list():
+            said.append(
+                f"Higher in {name}: {', '.join(names[:_NAMED])}{', …' if len(names) > _NAMED else '.'}"
+            )
+    return tuple(said)
+
+
+def _plot(table: pl.DataFrame, kind: str, classes: tuple[str, ...]) -> Plot:
+    title, most = _GROUPS[kind]
+    shown = table.filter(pl.col("group") == kind).drop_nulls("t").head(most).sort("effect", descending=True)
+    marks = tuple(
+        Mark(
+            row["feature"].removesuffix(" words" * (kind == "categories"))
+            + f" · {row['class']}" * (len(classes) > 2),
+            row["effect"],
+            row["low"],
+            row["high"],
+            series=int(row["effect"] < 0),
+            note=wording.significance(row["p_adjusted"]),
+            sure=row["p_adjusted"] < LEVEL,
+        )
+        for row in shown.iter_rows(named=True)
+    )
+    sides = classes if len(classes) == 2 else ("the class", "the rest")
+    series = tuple(f"Higher in {side}" for side in sides)
+    return Plot(
+        title, "Standard deviations, with 95% intervals", marks, series, 0, "No difference", percent=False
+    )

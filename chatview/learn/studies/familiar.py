@@ -1,0 +1,122 @@
+"""A label that needs no labelling, whether a pair talk often, and what tells it: the paper's table 7."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from chatview.errors import ReadError
+from chatview.learn import wording
+from chatview.learn.labelling import Labelled
+from chatview.learn.scores import LEVEL, accuracy_of, p_value
+from chatview.learn.studies.contrasts import holm
+from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, how_scored, table_of
+from chatview.learn.studies.windows import chance_of
+from chatview.learn.validation import Features, sample_of, validate
+from chatview.model.dialogue import UNKNOWN, Dialogue
+from chatview.query.phrases import counted
+from chatview.text.tokens import word_counts
+
+FAMILIAR = "familiar"
+MOST_UNFAMILIAR = 5
+_GROUPS = ("words", "surface", "categories")
+
+
+def _pairs(dialogue: Dialogue) -> pl.DataFrame:
+    """Return each conversation's `pair`, the two who say most, and in how many `times` both speak."""
+    said = dialogue.utterances.select("conversation", "speaker").with_columns(
+        words=dialogue.derived(word_counts)
+    )
+    present = said.drop_nulls().group_by("conversation", "speaker").agg(pl.sum("words"))
+    present = present.with_columns(reach=pl.len().over("speaker"))
+    two = present.sort("words", "speaker", descending=[True, False]).group_by("conversation").head(2)
+    # Starting from the one in fewer conversations keeps the join small when the other is in all of them.
+    main = (
+        two.sort("reach", "speaker")
+        .group_by("conversation")
+        .agg(one=pl.first("speaker"), other=pl.last("speaker"))
+        .filter(pl.col("one") != pl.col("other"))
+    )
+    times = (
+        main.select("one", "other")
+        .unique()
+        .join(present, left_on="one", right_on="speaker")
+        .join(present, left_on=["conversation", "other"], right_on=["conversation", "speaker"], how="semi")
+        .group_by("one", "other")
+        .len("times")
+    )
+    return main.join(times.sort("one", "other").with_row_index("pair"), on=["one", "other"])
+
+
+def by_familiarity(conversations: Labelled) -> Labelled:
+    """Label conversations by their pair, who are counted over the whole dialogue, whatever is selected.
+
+    The label belongs to the pair, so a model that knew them by their names or habits would know the answer.
+    Each pair is therefore a group that is never split, even when their speakers cannot be kept apart.
+    """
+    cases = conversations.cases
+    found = cases.keys.with_row_index("case").join(_pairs(cases.dialogue), on="conversation").sort("case")
+    often = found["times"] > MOST_UNFAMILIAR
+    counts = [found.filter(side)["pair"].n_unique() for side in (often, ~often)]
+    told = (
+        f"{counted(counts[0], 'pair')} had more than {MOST_UNFAMILIAR} conversations, and {counts[1]:,} had fewer."
+    ).replace("had fewer", "did not")
+    if min(counts) < 2:
+        raise ReadError(
+            f"Learning who is familiar needs two pairs of each kind, but {told}",
+            "Give more conversations, in which each person keeps one name.",
+        )
+    class_of = np.full(len(cases), UNKNOWN)
+    class_of[found["case"].to_numpy()] = (~often).to_numpy()
+    stated = found.select(pl.col("case", "pair").cast(pl.Int64)).to_numpy()
+    column = "pair"
+    if conversations.stated_groups is not None:
+        stated = np.vstack([stated, conversations.stated_groups + np.array([0, stated[:, 1].max() + 1])])
+        column += f" and {conversations.group_column}"
+    notices = [*conversations.notices, told]
+    if alone := len(cases) - found.height:
+        notices.append(f"Left out {counted(alone, 'conversation')} with fewer than two speakers.")
+    return Labelled(
+        cases, FAMILIAR, (FAMILIAR, "unfamiliar"), class_of, column, stated, notices=tuple(notices)
+    )
+
+
+def run(inquiry: Inquiry) -> Found:
+    recipe = replace(inquiry.recipe, features=inquiry.recipe.features or _GROUPS)
+    sample = sample_of(by_familiarity(inquiry.labelled), recipe)
+    truth, group, baseline = sample.truth, sample.grouping.group, chance_of(sample, recipe.balance)
+    features, scores, p_values = Features.of(sample.cases, recipe), [], []
+    for n, (name, raw) in enumerate(features.raw.items()):
+        alone = replace(features, raw={name: raw})
+        predicted = validate(sample, alone, recipe, inquiry.step(n, len(features.raw))).predicted
+        scores.append(accuracy_of(truth, predicted, group, balanced=recipe.balance))
+        p_values.append(p_value(truth, predicted, group, balanced=recipe.balance))
+    rows, marks, column = list[dict[str, Any]](), [], inquiry.measure.replace(" ", "_")
+    for name, score, p in zip(features.raw, scores, holm(p_values), strict=True):
+        rows.append(
+            {
+                "features": name,
+                column: score.value,
+                "low": score.low,
+                "high": score.high,
+                "baseline": baseline,
+                "p_adjusted": p,
+            }
+        )
+        marks.append(
+            Mark(name, score.value, score.low, score.high, note=wording.significance(p), sure=p < LEVEL)
+        )
+    best = max(marks, key=lambda mark: (mark.sure, mark.value or 0))
+    findings = (
+        f"Familiar pairs {'can' if best.sure else 'cannot clearly'} be told from others: the best {inquiry.measure}, "
+        f"from {best.label}, is {best.value:.0%} against a baseline of {baseline:.0%} ({best.note}).",
+        f"{int((truth == 0).sum()):,} of the {len(truth):,} conversations are between familiar pairs.",
+    )
+    plot = Plot(
+        "", f"{inquiry.measure.capitalize()}, with 95% intervals", tuple(marks), (), baseline, "Baseline"
+    )
+    method = (
+        f"{how_scored(sample, recipe, features=False)} A conversation's pair are the two who say most in it."
+    )
+    return Found(table_of(rows), findings, (plot,), method, sample.notices)

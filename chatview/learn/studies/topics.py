@@ -1,0 +1,131 @@
+"""Two LDA topics found with no labels, and how far they agree with any: the paper's table 6."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from chatview.errors import ReadError
+from chatview.learn import wording
+from chatview.learn.features import lda
+from chatview.learn.features.counts import Sparse
+from chatview.learn.scores import LEVEL, accuracy_of
+from chatview.learn.studies.contrasts import contrast, holm, known, mean_over
+from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, table_of
+from chatview.learn.validation import Sample, sample_of
+from chatview.learn.windows import windowed, words_in
+from chatview.model.arrays import Floats
+from chatview.query.phrases import counted
+
+_MOST_TERMS, _WORDS, _MOST_CLASSES = 5_000, 12, 12
+_FITTED_CASES, _STARTS = 2_000, 4
+
+
+def run(inquiry: Inquiry) -> Found:
+    labelled, recipe = inquiry.labelled, inquiry.recipe
+    sample = sample_of(labelled, replace(recipe, features=("lda",))) if labelled.classes else None
+    used = np.flatnonzero(words_in(labelled.cases) >= max(1, recipe.min_words))
+    counts = lda.count(windowed(labelled.cases, recipe.window, recipe.seed))
+    users = counts.values[used].getnnz(axis=0)
+    kept = np.argsort(-users, kind="stable")[: min(_MOST_TERMS, np.count_nonzero(users > 1))]
+    if len(kept) < 2:
+        raise ReadError(
+            f"Topics need several cases of {max(1, recipe.min_words)} words or more, with words in common.",
+            "Give more of them, or lower --min-words.",
+        )
+    matrix, terms = counts.values[:, kept], counts.names.gather(kept)
+    topics = _likeliest(matrix[used], inquiry)
+    share = lda.topic_shares(matrix, topics)[:, 0].astype(np.float64)
+    if np.mean(share[used] > 0.5) < 0.5:
+        topics, share = topics[::-1], 1 - share
+    rows, plots, findings = list[dict[str, Any]](), [], []
+    for number, (own, other) in enumerate((topics, topics[::-1])):
+        best = np.argsort(-own * np.log(own / other), kind="stable")[:_WORDS]
+        words = [
+            (terms[int(at)], 1000 * float(own[at]), 1000 * float(other[at]))
+            for at in best
+            if own[at] > other[at]
+        ]
+        cases = int(((share[used] > 0.5) != number).sum())
+        rows += [
+            {"topic": number + 1, "cases": cases, "word": w, "per_1000": a, "other_per_1000": b}
+            for w, a, b in words
+        ]
+        marks = tuple(
+            Mark(w, a, series=number, baseline=b) for w, a, b in sorted(words, key=lambda each: -each[1])
+        )
+        title = f"Topic {number + 1}, {counted(cases, 'case')}"
+        plots.append(
+            Plot(
+                title, "Uses in 1,000 content words", marks, baseline_name="In the other topic", percent=False
+            )
+        )
+        findings.append(f"{title}: {', '.join(word for word, _, _ in words[:6])}.")
+    if sample:
+        finding, plot, agreement = _agreement(sample, share[sample.numbers], labelled.target)
+        findings, plots, rows = [finding, *findings], [*plots, plot], rows + agreement
+    method = (
+        f"LDA on the content words of {counted(len(used), 'case')}, labelled or not: the likeliest of {_STARTS} "
+        "starts. It sees no labels. Another seed can give another division."
+    )
+    notices = sample.notices if sample else labelled.notices
+    return Found(table_of(rows), tuple(findings), tuple(plots), method, notices)
+
+
+def _likeliest(matrix: Sparse, inquiry: Inquiry) -> Floats:
+    """Fit to a fixed number of cases: a few are repeated, or the topics would hardly leave their start."""
+    best, seed = [], inquiry.recipe.seed
+    drawn = np.resize(
+        np.random.default_rng(seed).permutation(matrix.shape[0]), min(_FITTED_CASES, 12 * matrix.shape[0])
+    )
+    seen = matrix[np.unique(drawn)].tocoo()
+    for start in range(_STARTS):
+        inquiry.progress(start / _STARTS)
+        topics = lda.fit_topics(matrix[drawn], (seed + start) % 2**32, topics=2)
+        shares = lda.topic_shares(seen.tocsr(), topics)
+        best.append((float(seen.data @ np.log((shares[seen.row] * topics.T[seen.col]).sum(axis=1))), topics))
+    return max(best, key=lambda each: each[0])[1]
+
+
+def _agreement(sample: Sample, share: Floats, target: str) -> tuple[str, Plot, list[dict[str, Any]]]:
+    truth, group, first = sample.truth, sample.grouping.group, (share > 0.5) * 1.0
+    shown = np.sort(np.argsort(-np.bincount(truth), kind="stable")[:_MOST_CLASSES])
+    tests = [contrast(first, group, np.flatnonzero(truth == n), np.flatnonzero(truth != n)) for n in shown]
+    p_values = (
+        [test.p_value for test in tests]
+        if len(sample.classes) == 2
+        else holm([test.p_value for test in tests])
+    )
+    marks, rows = [], []
+    for number, p_value in zip(shown, p_values, strict=True):
+        mean, name = mean_over(first[truth == number], group[truth == number]), sample.classes[number]
+        low, high = (known(np.clip(each, 0, 1)) for each in (mean.low, mean.high))
+        marks.append(Mark(name, mean.value, low, high, sure=p_value < LEVEL))
+        cases = int((truth == number).sum())
+        rows.append(
+            {
+                "topic": 1,
+                "cases": cases,
+                "class": name,
+                "share": mean.value,
+                "low": low,
+                "high": high,
+                "p_value": p_value,
+            }
+        )
+    least = min((each for each in p_values if np.isfinite(each)), default=np.nan)
+    said = f"The topics {'follow' if least < LEVEL else 'do not clearly follow'} {target}"
+    said += f" ({wording.significance(least)})" if np.isfinite(least) else ""
+    if len(sample.classes) == 2:
+        main = int(tests[1].mean > tests[0].mean)
+        score = accuracy_of(truth, np.where(first, main, 1 - main), group, balanced=True)
+        said += f": taking topic 1 for {sample.classes[main]}, balanced accuracy is {wording.interval(score)}, against 50% by chance"
+    plot = Plot(
+        f"By {target}",
+        "Cases in topic 1, with 95% intervals",
+        tuple(marks),
+        (),
+        float(first.mean()),
+        "All labelled cases",
+    )
+    return f"{said}.", plot, rows

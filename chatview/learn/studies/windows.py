@@ -1,0 +1,100 @@
+"""Accuracy from openings, closings and random stretches, by their length: the paper's figure 1."""
+
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from chatview.learn import wording
+from chatview.learn.recipe import PLACES, Window
+from chatview.learn.scores import Estimate, accuracy_of, mean_of
+from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, how_scored, table_of
+from chatview.learn.validation import Features, Sample, sample_of, validate
+from chatview.learn.windows import words_in
+from chatview.model.arrays import Floats
+
+LENGTHS = (10, 30, 100)
+TRIALS = 3
+_SERIES = ("Opening", "Closing", "Random stretch", "Whole")
+
+
+def chance_of(sample: Sample, balanced: bool) -> float:
+    return 1 / len(sample.classes) if balanced else float(np.bincount(sample.truth).max() / len(sample))
+
+
+def run(inquiry: Inquiry) -> Found:
+    recipe, chosen = inquiry.word_recipe, inquiry.window.words
+    sample = sample_of(inquiry.labelled, recipe)
+    truth, group, sizes = sample.truth, sample.grouping.group, words_in(sample.cases)[: len(sample)]
+    lengths = sorted({chosen, *(words for words in LENGTHS if words < np.quantile(sizes, 0.75))})
+    runs, steps = len(lengths) * (2 + TRIALS) + 1, count()
+
+    def right(window: Window | None, trial: int) -> Floats:
+        features = Features.of(
+            sample.cases, replace(recipe, window=window, seed=(recipe.seed + trial) % 2**32)
+        )
+        return (validate(sample, features, recipe, inquiry.step(next(steps), runs)).predicted == truth) * 1.0
+
+    windows = [Window(place, words) for words in lengths for place in PLACES]
+    hits = {
+        window: np.array(
+            [right(window, n) for n in range(TRIALS if window and window.place == "random" else 1)]
+        )
+        for window in (*windows, None)
+    }
+    baseline, rows, marks = chance_of(sample, recipe.balance), list[dict[str, Any]](), []
+    for window, trials in hits.items():
+        each = [
+            accuracy_of(truth, np.where(hit, truth, -1), group, balanced=recipe.balance) for hit in trials
+        ]
+        value, low, high = np.mean([(one.value, one.low, one.high) for one in each], axis=0).tolist()
+        rows.append(
+            {
+                "place": window.place if window else "whole",
+                "words": window.words if window else None,
+                inquiry.measure.replace(" ", "_"): value,
+                "low": low,
+                "high": high,
+                "trial_sd": float(np.std([one.value for one in each], ddof=1)) if len(each) > 1 else None,
+                "baseline": baseline,
+                "cases_cut": int((sizes > window.words).sum()) if window else 0,
+            }
+        )
+        label, series = (str(window.words), PLACES.index(window.place)) if window else ("All", len(PLACES))
+        singles = tuple(one.value for one in each) if len(each) > 1 else ()
+        marks.append(Mark(label, value, low, high, series, cases=singles))
+    opening, closing, stretch = (marks[windows.index(Window(place, chosen))].value for place in PLACES)
+    lead = hits[Window("opening", chosen)][0] - hits[Window("closing", chosen)][0]
+    findings = (
+        _lead(mean_of(lead, truth, group, balanced=recipe.balance), chosen),
+        f"From {chosen} words, {inquiry.measure} is {opening:.0%} for openings, {closing:.0%} for closings and "
+        f"{stretch:.0%} for random stretches. Whole cases give {marks[-1].value:.0%}; the baseline is {baseline:.0%}.",
+    )
+    if (marks[-1].low or 0) <= baseline:
+        findings = (
+            "Even whole cases do not clearly beat the baseline, so this may all be chance.",
+            *findings,
+        )
+    plot = Plot(
+        "",
+        f"{inquiry.measure.capitalize()}, with 95% intervals",
+        tuple(marks),
+        _SERIES,
+        baseline,
+        "Baseline",
+        across="Words used",
+    )
+    method = (
+        f"{how_scored(sample, recipe)} Each window is learned and scored on the same folds, and a shorter case "
+        f"stays whole. Random stretches are the mean of {TRIALS} trials."
+    )
+    return Found(table_of(rows), findings, (plot,), method, sample.notices)
+
+
+def _lead(lead: Estimate, words: int) -> str:
+    if lead.low <= 0 <= lead.high:
+        said = "Openings do not clearly differ from closings"
+    else:
+        said = f"Openings tell {'more' if lead.value > 0 else 'less'} than closings"
+    return f"{said}: {wording.change(lead)} at {words} words."
