@@ -26,7 +26,7 @@ _SHAPES = (
 
 
 class StudyChart(QWidget):
-    """With `titled`, it has the study's title, first finding and method, so that a saved picture stands alone."""
+    """With `titled`, it shows the title, first finding and method, so that a saved picture stands alone."""
 
     def __init__(self, result: StudyResult, parent: QWidget | None = None, *, titled: bool = True) -> None:
         super().__init__(parent)
@@ -185,7 +185,14 @@ def _draw_baseline(painter: QPainter, line: QLineF, *, dashed: bool) -> None:
     painter.drawLine(line)
 
 
-def _draw_mark(painter: QPainter, mark: Mark, place: Callable[[float], QPointF], aside: QPointF) -> None:
+def _draw_mark(
+    painter: QPainter, mark: Mark, scale: Callable[[float], float], lane: QPointF, aside: QPointF
+) -> None:
+    """Draw along a lane, whose other coordinate is zero. Single cases are strewn up to `aside` from it."""
+
+    def place(value: float) -> QPointF:
+        return lane + (QPointF(0, scale(value)) if aside.x() else QPointF(scale(value), 0))
+
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour(_ink(mark), 0.3))
     for number, value in enumerate(mark.cases):
@@ -228,7 +235,7 @@ def _draw_rows(painter: QPainter, area: QRectF, plot: Plot) -> None:
             if mark.low is None and mark.baseline is not None and mark.value is not None:
                 painter.setPen(QPen(colour(_ink(mark), 0.35), 2))
                 painter.drawLine(QLineF(x_of(mark.baseline), y, x_of(mark.value), y))
-            _draw_mark(painter, mark, lambda value, y=y: QPointF(x_of(value), y), QPointF(0, row_px * 0.3))  # type: ignore[misc]
+            _draw_mark(painter, mark, x_of, QPointF(0, y), QPointF(0, row_px * 0.3))
 
 
 def _draw_columns(painter: QPainter, area: QRectF, plot: Plot) -> None:
@@ -260,4 +267,4 @@ def _draw_columns(painter: QPainter, area: QRectF, plot: Plot) -> None:
             [QPointF(x_of[mark], y_of(mark.value)) for mark in marks if mark.value is not None]
         )
     for mark, x in x_of.items():
-        _draw_mark(painter, mark, lambda value, x=x: QPointF(x, y_of(value)), QPointF(7, 0))  # type: ignore[misc]
+        _draw_mark(painter, mark, y_of, QPointF(x, 0), QPointF(7, 0))

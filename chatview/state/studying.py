@@ -45,7 +45,7 @@ def run_study(
     second = labelled_in(analysis, labels, by, None, rows) if by and study.needs_by else None
     if second and second.cases.unit is not labelled.cases.unit:
         raise UsageError(
-            f"One column labels each {labelled.cases.unit.value}, and the other each {second.cases.unit.value}.",
+            f"One column labels each {labelled.cases.unit.value}, but the other does not.",
             "Choose two that label the same things.",
         )
     inquiry = Inquiry(labelled, recipe_for(analysis, recipe), progress, second)

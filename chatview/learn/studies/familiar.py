@@ -60,8 +60,9 @@ def by_familiarity(conversations: Labelled) -> Labelled:
     often = found["times"] > MOST_UNFAMILIAR
     counts = [found.filter(side)["pair"].n_unique() for side in (often, ~often)]
     told = (
-        f"{counted(counts[0], 'pair')} had more than {MOST_UNFAMILIAR} conversations, and {counts[1]:,} had fewer."
-    ).replace("had fewer", "did not")
+        f"{counted(counts[0], 'pair')} had more than {MOST_UNFAMILIAR} conversations, and "
+        f"{counts[1]:,} did not."
+    )
     if min(counts) < 2:
         raise ReadError(
             f"Learning who is familiar needs two pairs of each kind, but {told}",
@@ -109,8 +110,9 @@ def run(inquiry: Inquiry) -> Found:
         )
     best = max(marks, key=lambda mark: (mark.sure, mark.value or 0))
     findings = (
-        f"Familiar pairs {'can' if best.sure else 'cannot clearly'} be told from others: the best {inquiry.measure}, "
-        f"from {best.label}, is {best.value:.0%} against a baseline of {baseline:.0%} ({best.note}).",
+        f"Familiar pairs {'can' if best.sure else 'cannot clearly'} be told from others: the best "
+        f"{inquiry.measure}, from {best.label}, is {best.value:.0%} "
+        f"against a baseline of {baseline:.0%} ({best.note}).",
         f"{int((truth == 0).sum()):,} of the {len(truth):,} conversations are between familiar pairs.",
     )
     plot = Plot(

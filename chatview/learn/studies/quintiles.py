@@ -69,8 +69,8 @@ def run(inquiry: Inquiry) -> Found:
         if test.p_value < LEVEL:
             said = f"Long cases are {'easier' if test.t > 0 else 'harder'} to tell"
         finding = (
-            f"{said}: from the {series[0].lower()}, {measure} is {marks[0].value:.0%} in the shortest fifth and "
-            f"{marks[-2].value:.0%} in the longest ({evidence})."
+            f"{said}: from the {series[0].lower()}, {measure} is {marks[0].value:.0%} in the shortest "
+            f"fifth and {marks[-2].value:.0%} in the longest ({evidence})."
         )
     plot = Plot(
         "", f"{measure.capitalize()}, with 95% intervals", tuple(marks), series, baseline_name="Baseline"

@@ -70,7 +70,7 @@ def run(inquiry: Inquiry) -> Found:
         findings.append(f"{error.value:.0%} of pairs{span} are put in the wrong order")
     beats = marks[0].high is not None and marks[0].high < 0.5
     told = (
-        f"{window.place.capitalize()} words {'say something of' if beats else 'do not clearly foretell'} length: "
+        f"{window.place.capitalize()} words {'help to' if beats else 'do not clearly'} foretell length: "
         f"{findings[0]}, against 50% by chance.",
         f"Without the shortest fifth, whose opening may be most of the conversation, {findings[1]}.",
     )

@@ -24,7 +24,7 @@ def run(inquiry: Inquiry) -> Found:
     sizes = np.bincount(level + 1, minlength=len(by.classes) + 1)[1:]
     if np.count_nonzero(sizes) < 2:
         raise ReadError(
-            f"The cases with a {inquiry.labelled.target} have fewer than two different labels in {by.target}.",
+            f"The cases with a {inquiry.labelled.target} have under two different labels in {by.target}.",
             "Give more cases both labels, or choose another column.",
         )
     found = validate(sample, Features.of(sample.cases, recipe), recipe, inquiry.progress)
@@ -63,8 +63,9 @@ def run(inquiry: Inquiry) -> Found:
     sure = sorted((pair for pair in pairs if adjusted[pair] < LEVEL), key=adjusted.__getitem__)
     first, last = marks[0], marks[-1]
     findings = [
-        f"The mean probability of {name} runs from {last.value:.0%} for {last.label} to {first.value:.0%} for "
-        f"{first.label}. Pairs of labels that differ beyond chance: {len(sure) or 'none'} of {len(pairs)}.",
+        f"The mean probability of {name} runs from {last.value:.0%} for {last.label} to "
+        f"{first.value:.0%} for {first.label}. "
+        f"Pairs of labels that differ beyond chance: {len(sure) or 'none'} of {len(pairs)}.",
         *(
             f"{a} scores above {b} ({wording.significance(adjusted[a, b])})."
             for a, b in sure[:_MOST_SENTENCES]
@@ -75,9 +76,7 @@ def run(inquiry: Inquiry) -> Found:
         findings.insert(0, "The model does not beat the baseline, so its scores may mean nothing.")
     notices = [*sample.notices, *(each for each in by.notices if each not in sample.notices)]
     if left := len(sample) - sum(map(len, members.values())):
-        notices.append(
-            f"Not shown: {counted(left, 'case')} with no {by.target}, or not one of the {_MOST_LEVELS} commonest."
-        )
+        notices.append(f"Not shown: {counted(left, 'case')} with no {by.target}, or a rare one.")
     axis = f"Probability of {name}: single cases, and means with 95% intervals"
     plot = Plot("", axis, tuple(marks), (), float(score.mean()), "Mean of all cases")
     method = (

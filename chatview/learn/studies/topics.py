@@ -65,8 +65,8 @@ def run(inquiry: Inquiry) -> Found:
         finding, plot, agreement = _agreement(sample, share[sample.numbers], labelled.target)
         findings, plots, rows = [finding, *findings], [*plots, plot], rows + agreement
     method = (
-        f"LDA on the content words of {counted(len(used), 'case')}, labelled or not: the likeliest of {_STARTS} "
-        "starts. It sees no labels. Another seed can give another division."
+        f"LDA on the content words of {counted(len(used), 'case')}, labelled or not: the likeliest of "
+        f"{_STARTS} starts. It sees no labels. Another seed can give another division."
     )
     notices = sample.notices if sample else labelled.notices
     return Found(table_of(rows), tuple(findings), tuple(plots), method, notices)
@@ -119,7 +119,8 @@ def _agreement(sample: Sample, share: Floats, target: str) -> tuple[str, Plot, l
     if len(sample.classes) == 2:
         main = int(tests[1].mean > tests[0].mean)
         score = accuracy_of(truth, np.where(first, main, 1 - main), group, balanced=True)
-        said += f": taking topic 1 for {sample.classes[main]}, balanced accuracy is {wording.interval(score)}, against 50% by chance"
+        said += f": taking topic 1 for {sample.classes[main]}, balanced accuracy is "
+        said += f"{wording.interval(score)}, against 50% by chance"
     plot = Plot(
         f"By {target}",
         "Cases in topic 1, with 95% intervals",

@@ -68,8 +68,9 @@ def run(inquiry: Inquiry) -> Found:
     lead = hits[Window("opening", chosen)][0] - hits[Window("closing", chosen)][0]
     findings = (
         _lead(mean_of(lead, truth, group, balanced=recipe.balance), chosen),
-        f"From {chosen} words, {inquiry.measure} is {opening:.0%} for openings, {closing:.0%} for closings and "
-        f"{stretch:.0%} for random stretches. Whole cases give {marks[-1].value:.0%}; the baseline is {baseline:.0%}.",
+        f"From {chosen} words, {inquiry.measure} is {opening:.0%} for openings, {closing:.0%} for closings "
+        f"and {stretch:.0%} for random stretches. Whole cases give {marks[-1].value:.0%}; "
+        f"the baseline is {baseline:.0%}.",
     )
     if (marks[-1].low or 0) <= baseline:
         findings = (
@@ -86,8 +87,8 @@ def run(inquiry: Inquiry) -> Found:
         across="Words used",
     )
     method = (
-        f"{how_scored(sample, recipe)} Each window is learned and scored on the same folds, and a shorter case "
-        f"stays whole. Random stretches are the mean of {TRIALS} trials."
+        f"{how_scored(sample, recipe)} Each window is learned and scored on the same folds, and a shorter "
+        f"case stays whole. Random stretches are the mean of {TRIALS} trials."
     )
     return Found(table_of(rows), findings, (plot,), method, sample.notices)
 
