@@ -77,11 +77,11 @@ class ExportMenu(QMenu):
 
     def export_table(self, what: str, make: Callable[[], pl.DataFrame]) -> None:
         """Ask where, and write the table. `make` runs on another thread, so it must not touch a widget."""
-        self._ask_where(Export(what, TABLE_SUFFIXES, lambda path: lambda: write_table(make(), path)))
+        self.ask_where(Export(what, TABLE_SUFFIXES, lambda path: lambda: write_table(make(), path)))
 
     def export_figure(self, what: str, widget: QWidget) -> None:
         """Ask where, and write the widget's picture in the light theme."""
-        self._ask_where(Export(what, PICTURE_SUFFIXES, partial(_print, lambda: widget)))
+        self.ask_where(Export(what, PICTURE_SUFFIXES, partial(_print, lambda: widget)))
 
     def offer_panel(self, menu: QMenu, panel: Panel) -> None:
         """Add a panel's figure and data to a menu."""
@@ -112,7 +112,7 @@ class ExportMenu(QMenu):
         return Export(what, _FIGURE_SUFFIXES, partial(_print, lambda: Sheet(ruler, panels)))
 
     def _offer(self, menu: QMenu, caption: str, export: Export, key: str = "") -> None:
-        menu.addAction(caption, partial(self._ask_where, export)).setShortcut(key)
+        menu.addAction(caption, partial(self.ask_where, export)).setShortcut(key)
 
     def _report(self, path: Path) -> Callable[[], None]:
         return begin_report(self._window.viewer.timeline, path)
@@ -139,7 +139,7 @@ class ExportMenu(QMenu):
         analysis, selection = replace(workspace.analysis), workspace.selection
         return lambda: write_table(table(name, analysis, selection), path)
 
-    def _ask_where(self, export: Export) -> None:
+    def ask_where(self, export: Export) -> None:
         window = self._window
         filters = {f"{suffix[1:].upper()} (*{suffix})": suffix[1:] for suffix in export.suffixes}
         stem = "".join(c for c in window.viewer.workspace.dialogue.title if c.isalnum() or c in " -_")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 from chatview.gui.compare import CompareView
 from chatview.gui.controls import column
 from chatview.gui.graph import GraphView
+from chatview.gui.learning import LearnView
 from chatview.gui.moments import MomentsView
 from chatview.gui.strip import IntervalStrip
 from chatview.gui.timeline import Timeline
@@ -21,6 +22,7 @@ VIEWS: dict[str, Callable[[Workspace], QWidget]] = {
     "Graph": GraphView,
     "Moments": MomentsView,
     "Compare": CompareView,
+    "Learn": LearnView,
 }
 
 
@@ -73,4 +75,6 @@ class Viewer(QWidget):
             return self.graph.figure
         if isinstance(view := self._stack.currentWidget(), MomentsView):
             view.settle()
+        if isinstance(view, LearnView):
+            return view.figure
         return self._stack.currentWidget()

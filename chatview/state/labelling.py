@@ -20,18 +20,49 @@ def column_named(workspace: Workspace, name: str, *, predicted: bool = False) ->
     return next((each for each in workspace.edits.labels if (each.name, each.predicted) == wanted), None)
 
 
-def set_column(workspace: Workspace, column: LabelColumn) -> None:
-    """Add a column, or replace the one of its name."""
-    column = replace(column, name=column.name.strip())
-    if not column.name or "=" in column.name:
+def checked_name(name: str) -> str:
+    if not name.strip() or "=" in name:
         raise UsageError("A label needs a name, with no = in it.", "Call it something like kind.")
-    columns, old = workspace.edits.labels, column_named(workspace, column.name, predicted=column.predicted)
-    _keep(workspace, tuple(column if each is old else each for each in columns) + (column,) * (old is None))
+    return name.strip()
+
+
+def free_name(workspace: Workspace, wanted: str, unit: Unit) -> str:
+    """Return a name for labels from a file, numbered if labels of another unit have it."""
+    name = wanted = " ".join(wanted.replace("=", " ").split()) or "label"
+    number = 1
+    while any(each.name == name and each.unit is not unit for each in workspace.edits.labels):
+        name = f"{wanted} {(number := number + 1)}"
+    return name
+
+
+def set_column(workspace: Workspace, *columns: LabelColumn) -> None:
+    """Add each column, or replace the one of its name."""
+    kept = {(each.name, each.predicted): each for each in workspace.edits.labels}
+    for column in columns:
+        name = checked_name(column.name)
+        kept[name, column.predicted] = replace(column, name=name)
+    _keep(workspace, tuple(kept.values()))
+
+
+def rename_label(workspace: Workspace, name: str, new: str) -> None:
+    """Rename the typed labels and the predictions of one name."""
+    new, columns = checked_name(new), workspace.edits.labels
+    if new != name and any(each.name == new for each in columns):
+        raise UsageError("There is a label of that name already.", "Choose another.")
+    _keep(workspace, tuple(replace(each, name=new) if each.name == name else each for each in columns))
 
 
 def remove_column(workspace: Workspace, name: str, *, predicted: bool = False) -> None:
     old = column_named(workspace, name, predicted=predicted)
     _keep(workspace, tuple(each for each in workspace.edits.labels if each is not old))
+
+
+def remove_label(workspace: Workspace, name: str, *, only_predictions: bool = False) -> None:
+    """Remove a label's predictions and, in the same step, what was typed."""
+    gone = {(name, True), (name, only_predictions)}
+    _keep(
+        workspace, tuple(each for each in workspace.edits.labels if (each.name, each.predicted) not in gone)
+    )
 
 
 def set_label(
@@ -49,19 +80,32 @@ def set_label(
     case = {"conversation": conversation, "speaker": speaker}
     case = {part: number for part, number in case.items() if number is not None}
     unit = _unit(set(case))
+    cell = pl.DataFrame([case], dict.fromkeys(case, pl.Int32)).with_columns(label=pl.lit(value))
+    set_column(workspace, with_labels(workspace, name, unit, cell))
+
+
+def with_labels(workspace: Workspace, name: str, unit: Unit, cases: pl.DataFrame) -> LabelColumn:
+    """Return a typed column with these cases changed. They have numbers and a `label`, "" to clear."""
     column = column_named(workspace, name) or LabelColumn(name, unit)
     if column.unit is not unit:
         raise UsageError(f"This label is given to each {column.unit}.", "Make another column.")
-    placer, value = _placer(workspace), value.strip()
-    cell = pl.DataFrame([case], dict.fromkeys(case, pl.Int32))
-    new = placer.lasting(unit, cell.with_columns(label=pl.lit(value), probability=None))
-    if not new:
+    placer, on = _placer(workspace), list(unit.columns)
+    cases = cases.select(pl.col(on).cast(pl.Int32), pl.col("label").str.strip_chars(), probability=None)
+    new = placer.lasting(unit, cases)
+    if len(new) < cases.height:
         raise UsageError(f"There is no such {unit}.", "Choose somebody who has a name and speaks there.")
-    same = pl.all_horizontal(pl.col(part).eq_missing(number) for part, number in case.items())
-    stale = placer.located(column).select(same).to_series()
-    kept = tuple(each for each, gone in zip(column.labels, stale, strict=True) if not gone)
-    if tuple(column.labels[place] for place in stale.arg_true()) != new * bool(value):
-        set_column(workspace, replace(column, labels=kept + new * bool(value)))
+    new = tuple(each for each in new if each.value)
+    stale = set(placer.located(column).with_row_index().join(cases, on=on, how="semi")["index"])
+    if {column.labels[place] for place in stale} == set(new):
+        return column
+    kept = tuple(each for place, each in enumerate(column.labels) if place not in stale)
+    return replace(column, labels=kept + new)
+
+
+def set_predictions(workspace: Workspace, name: str, unit: Unit, cases: pl.DataFrame, note: str) -> None:
+    """Replace a label's predictions. `cases` has today's numbers, `label` and `probability`."""
+    cases = cases.with_columns(pl.col(unit.columns).cast(pl.Int32))
+    set_column(workspace, LabelColumn(name, unit, _placer(workspace).lasting(unit, cases), True, note))
 
 
 def column_from_frame(

@@ -1,0 +1,164 @@
+"""What the Learn view shows before there are labels, and the dialogs that make or import one."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QListWidget, QListWidgetItem, QPushButton, QWidget
+
+from chatview.errors import ChatviewError
+from chatview.gui.controls import STRETCH, button, chooser, column, label, named, row
+from chatview.gui.dialogs.base import Dialog
+from chatview.gui.dialogs.frame_table import frame_table
+from chatview.gui.learning.wording import UNITS, cases_counted
+from chatview.learn.wording import CAUTION
+from chatview.model.labels import Unit
+from chatview.query.phrases import counted
+from chatview.state.disguising import shown_text
+from chatview.state.label_import import Matched, import_labels
+from chatview.state.labelling import column_named
+from chatview.state.workspace import Workspace
+
+Action = Callable[[], object]
+_WIDTH_PX = 620
+_MOST_CLASSES_OF_A_GUESS = 12
+
+
+def choose_file(parent: QWidget, title: str, then: Callable[[Path], None]) -> None:
+    dialog = QFileDialog(parent, title, fileMode=QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def _card(title: str, about: str, action: Action) -> QPushButton:
+    card = button("", action, "card")
+    card.setAccessibleName(title)
+    card.setAccessibleDescription(about)
+    card.setCursor(Qt.CursorShape.PointingHandCursor)
+    card.setFixedHeight(116)
+    lines = label(title, "heading"), label(about, "muted", wrap=True)
+    card.setLayout(column(*lines, STRETCH, margins=(16, 14), gap=4))
+    return card
+
+
+class StartPage(QWidget):
+    def __init__(self, type_labels: Action, import_file: Action, open_model: Action, study: Action) -> None:
+        super().__init__()
+        self.type_labels = _card(
+            "Type labels",
+            "Name a label, such as kind or role, and fill in a table as you read each case.",
+            type_labels,
+        )
+        self.import_file = _card(
+            "Import a file",
+            "A CSV or spreadsheet with a conversation or speaker column, or both, and your labels.",
+            import_file,
+        )
+        self.open_model = button("Apply a saved model…", open_model, "quiet")
+        self.study = button("Studies that need no labels", study, "quiet")
+        about = (
+            "Say what kind some conversations are, or what role some people have. chatview shows how well "
+            "that can be learned and from what, then labels the rest. Allow a few dozen cases of each kind."
+        )
+        page = QWidget()
+        page.setMaximumWidth(_WIDTH_PX)
+        page.setLayout(
+            column(
+                column(label("Learn from labels", "title"), label(about, "muted", wrap=True), gap=6),
+                row(self.type_labels, self.import_file, gap=12),
+                row(self.open_model, self.study, STRETCH),
+                label(CAUTION, "note", wrap=True),
+                gap=18,
+            )
+        )
+        middle = row(STRETCH, page, STRETCH, margins=(24, 12))
+        middle.setStretchFactor(page, 100)
+        self.setLayout(column(STRETCH, middle, STRETCH))
+
+
+class NameDialog(Dialog):
+    """Asks for a label's name and, given how many cases each unit has, for what it labels."""
+
+    def __init__(
+        self, parent: QWidget, title: str, counts: dict[Unit, int], then: Callable[[str, Unit], None]
+    ) -> None:
+        super().__init__(parent, title, 420)
+        self._then = then
+        self.name = named(QLineEdit(placeholderText="kind, role, dialect…", maxLength=60), "name", "Name")
+        units = {f"Each {UNITS[unit][0]} ({count:,})": unit for unit, count in counts.items()}
+        self.unit = chooser("What to label", units, lambda: None, "")
+        self.unit.setCurrentIndex(next((n for n, unit in enumerate(units.values()) if counts[unit] > 3), 0))
+        self.problem = label("", "error", wrap=True)
+        asked = column(label("What to label", "muted"), self.unit, gap=4)
+        self.fill(
+            column(label("Name", "muted"), self.name, gap=4),
+            asked,
+            self.problem,
+            buttons={"Cancel": self.reject, "OK": self._finish},
+        )
+        if len(counts) == 1:
+            self.unit.setEnabled(False)
+        self.name.setFocus()
+
+    def _finish(self) -> None:
+        try:
+            self._then(self.name.text().strip(), Unit(self.unit.currentData()))
+        except ChatviewError as error:
+            self.problem.setText(str(error))
+        else:
+            self.accept()
+
+
+class ImportDialog(Dialog):
+    """Says what a file matched before anything changes. In disguise, rows are counted and not named."""
+
+    def __init__(
+        self, parent: QWidget, workspace: Workspace, matched: Matched, then: Callable[[str], None]
+    ) -> None:
+        super().__init__(parent, "Import labels", 560)
+        self._workspace, self._matched, self._then = workspace, matched, then
+        self.columns = named(QListWidget(), "columns", "Columns to import")
+        for name in matched.offers:
+            item = QListWidgetItem(self._describe(name), self.columns)
+            item.setCheckState(Qt.CheckState.Checked)
+        self.columns.setFixedHeight(min(6, len(matched.offers)) * self.columns.sizeHintForRow(0) + 8)
+        self.columns.itemChanged.connect(lambda: self.buttons["Import"].setEnabled(bool(self._ticked())))
+        lost = matched.unmatched.height
+        self.summary = label(
+            f"{matched.row_count - lost:,} of {counted(matched.row_count, 'row')} "
+            f"name {UNITS[matched.unit][1]} of this dialogue."
+            + f" {counted(lost, 'row')} with no match will be left out."
+            * bool(lost),
+            wrap=True,
+        )
+        parts: list[QWidget] = [self.summary]
+        if lost and not workspace.disguise:
+            parts.append(frame_table(matched.unmatched, "Rows with no match"))
+            parts[-1].setFixedHeight(32 + 26 * min(lost, 4))
+        parts += [label("Columns to import", "muted"), self.columns]
+        self.fill(*parts, buttons={"Cancel": self.reject, "Import": self._finish})
+
+    def _describe(self, name: str) -> str:
+        offer, unit = self._matched.offers[name], self._matched.unit
+        old = column_named(self._workspace, name)
+        parts = (
+            f"{shown_text(self._workspace, name)}: {cases_counted(offer.cases.height, unit)}",
+            counted(offer.cases["label"].n_unique(), "value"),
+            f"{offer.conflicts:,} left out for conflicting labels" * bool(offer.conflicts),
+            "replaces theirs" * bool(old and old.labels and old.unit is unit),
+        )
+        return ", ".join(filter(None, parts))
+
+    def _ticked(self) -> list[str]:
+        states = (self.columns.item(place).checkState() for place in range(self.columns.count()))
+        offers = zip(self._matched.offers, states, strict=True)
+        return [name for name, state in offers if state == Qt.CheckState.Checked]
+
+    def _finish(self) -> None:
+        """Go on to the first column that looks like classes, not like names or teams."""
+        names = import_labels(self._workspace, self._matched, self._ticked())
+        sizes = {each: self._matched.offers[each].cases["label"].n_unique() for each in names}
+        first = min(names, key=lambda each: not 2 <= sizes[each] <= _MOST_CLASSES_OF_A_GUESS)
+        self.accept()
+        self._then(names[first])
