@@ -4,9 +4,10 @@ import re
 
 import polars as pl
 
+from chatview.text.formulas import guarded
+
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
 
 def xml_safe(text: str) -> str:
@@ -21,5 +22,5 @@ def terminal_safe(text: str) -> str:
 
 def formula_safe(table: pl.DataFrame) -> pl.DataFrame:
     """Put an apostrophe before each text cell or heading that a spreadsheet would run as a formula."""
-    guarded = table.with_columns(pl.col(pl.String).str.replace(_FORMULA, "'$1"))
-    return guarded.rename(lambda name: re.sub(_FORMULA, r"'\1", name))
+    cells = table.with_columns(guarded(column) for column in table.select(pl.col(pl.String)))
+    return cells.rename(lambda name: guarded(pl.Series([name])).item())

@@ -12,6 +12,7 @@ from chatview.engine.registry import Plan
 from chatview.errors import UsageError
 from chatview.export.graphs import GRAPH_SUFFIXES, write_graph
 from chatview.gui import theme
+from chatview.gui.correcting.tasks import Tasks
 from chatview.gui.figures.data import panel_table
 from chatview.gui.render import report
 from chatview.model.axis import Interval
@@ -219,3 +220,19 @@ def test_time_in_bins_agrees_with_counting_each_second(recording, seed):
         (voices(analysis, Selection(), edges), states),
     ):
         assert np.array_equal(found, 1000 * seconds.reshape(3, 10, 10).sum(axis=2))
+
+
+def test_data_through_time_adds_up_and_follows_a_hidden_speaker(open_window, recording):
+    window = open_window(recording(), TIMING)
+    panels, workspace = window.viewer.timeline, window.workspace
+
+    def sums():
+        talk, room = (
+            panel_table(panel.body, binned=True)() for panel in (panels.participants, panels.voices)
+        )
+        return talk["seconds_spoken"].sum(), talk["interruptions_given"].sum(), room["overlap_seconds"].sum()
+
+    assert sums() == pytest.approx((75.5, 2, 6.5))
+    Tasks(window, workspace).hide("speakers", workspace.dialogue.speakers.index("Cy"))
+    assert names(panels.interruptions.body) == ["Ana", "Ben"]
+    assert sums() == pytest.approx((73.5, 1, 4.5))

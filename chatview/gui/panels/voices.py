@@ -77,8 +77,8 @@ class VoiceLanes(LaneView):
                 )
         rectangles(painter, colour(colours.faint), [scale.left], middle, scale.width, 1)
         if not sharp and self.height() > self.wanted_height() + _LINE_PX:
-            limit = QRectF(0, 2, scale.left - 4, 14)
-            text(painter, limit, f"{tallest:.0%} of the time", colours.muted, font(Size.SMALL), RIGHT)
+            limit = QRectF(scale.left, 2, scale.width, 14)
+            text(painter, limit, f"Full height is {tallest:.0%}", colours.muted, font(Size.SMALL), RIGHT)
 
     def _draw_header(self, painter: QPainter, inks: tuple[str | None, ...]) -> None:
         colours, small, step = theme.current(), font(Size.SMALL), min(_LINE_PX, self.height() / 3)
