@@ -24,6 +24,7 @@ View = Literal[
     "voices",
     "notes",
     "pinned",
+    "plugins",
 ]
 _SIDES_PX = range(400, 8001)
 

@@ -13,6 +13,7 @@ from chatview.gui.panels.leader import LeaderPanel
 from chatview.gui.panels.notes import NotesPanel
 from chatview.gui.panels.participants import ParticipantsPanel
 from chatview.gui.panels.pinned import PinnedPanel
+from chatview.gui.panels.plugins import PluginsPanel
 from chatview.gui.panels.sentiment import SentimentPanel
 from chatview.gui.panels.topics import TopicsPanel
 from chatview.gui.panels.voices import VoicesPanel
@@ -36,6 +37,7 @@ class Timeline(QWidget):
         self.leader = LeaderPanel(workspace)
         self.interruptions = InterruptionsPanel(workspace)
         self.voices = VoicesPanel(workspace)
+        self.plugins = PluginsPanel(workspace)
         self.panels = (
             self.notes,
             self.pinned,
@@ -43,6 +45,7 @@ class Timeline(QWidget):
             self.sentiment,
             self.participants,
             self.leader,
+            self.plugins,
             self.entities,
             self.interruptions,
             self.voices,
@@ -65,13 +68,14 @@ class Timeline(QWidget):
             needs_words.setHidden(wordless)
         for stand_in in (self.interruptions, self.voices):
             stand_in.setHidden(not wordless)
+        self.plugins.setHidden(not self.plugins.wanted)
         self.leader.setHidden(not (shows_talk(analysis) and favourites(analysis).height))
 
     def _keep_sizes(self) -> None:
         self._sized_by_user = True
 
     def _on_change(self, change: Change) -> None:
-        if change & (Change.ANALYSIS | Change.EDITS):
+        if change & (Change.ANALYSIS | Change.EDITS) or self.plugins.isHidden() == self.plugins.wanted:
             self._choose_panels()
             self._share_height()
 

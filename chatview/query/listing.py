@@ -7,7 +7,7 @@ from chatview.model.axis import AxisKind
 from chatview.model.dialogue import Dialogue
 
 ISO_FORMAT = "%Y-%m-%dT%H:%M:%S%.f"
-_ANALYSED = """segment topic sentiment sentiment_score positive_words negative_words words question answer
+ANALYSED = """segment topic sentiment sentiment_score positive_words negative_words words question answer
     unanswered parent parent_inferred thread language script""".split()
 
 
@@ -31,7 +31,8 @@ def as_times(dialogue: Dialogue, milliseconds: pl.Series, zoned: pl.Series) -> p
 def listing(dialogue: Dialogue, rows: Ints, analysed: dict[str, pl.Series] | None = None) -> pl.DataFrame:
     """Return some utterances, then any analysed columns, then the source's own other columns.
 
-    One of the source's columns that could be taken for ours is renamed `NAME_in_source`.
+    One of the source's columns that could be taken for ours is renamed `NAME_in_source`, and one of a
+    plug-in's `NAME_analysed`.
     """
     part = dialogue.utterances[rows]
     columns = {
@@ -46,9 +47,13 @@ def listing(dialogue: Dialogue, rows: Ints, analysed: dict[str, pl.Series] | Non
         columns["recipients"] = part["recipients"].list.eval(
             pl.element().replace_strict(people, return_dtype=pl.String)
         )
-    columns |= {name: values.gather(rows) for name, values in (analysed or {}).items() if name[0] != "_"}
+    for name, values in (analysed or {}).items():
+        while name in columns:
+            name += "_analysed"
+        if not name.startswith("_"):
+            columns[name] = values.gather(rows)
     for name, values in dialogue.extras.to_dict().items():
-        while name in columns or name in _ANALYSED:
+        while name in columns or name in ANALYSED:
             name += "_in_source"
         columns[name] = values.gather(rows)
     return pl.DataFrame(columns)

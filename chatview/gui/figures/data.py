@@ -12,8 +12,10 @@ from chatview.gui.lanes.lane_view import LaneView
 from chatview.gui.lanes.rows import RowsView
 from chatview.gui.panels.leader import LeaderLane
 from chatview.gui.panels.pinned import PinnedRows
+from chatview.gui.panels.plugins import PluginRows
 from chatview.gui.panels.voices import VoiceLanes
 from chatview.query.pinned import hit_rows
+from chatview.query.plugin_lanes import lane_series
 from chatview.query.series import hit_series, series, totals, voice_series
 from chatview.query.talk.leading import favourites_table
 
@@ -30,6 +32,9 @@ def panel_table(body: LaneView, *, binned: bool) -> Callable[[], pl.DataFrame]:
         return partial(favourites_table, analysis, body.workspace.selection)
     if isinstance(body, VoiceLanes):
         return partial(voice_series, analysis, body.workspace.selection, binned=binned)
+    if isinstance(body, PluginRows):
+        lanes = body.shown[: MOST_ROWS if binned else None]
+        return partial(lane_series, analysis, body.picks, lanes, binned=binned)
     if not isinstance(body, RowsView):
         return partial(make, analysis, body.workspace.selection, None)
     rows, picks = body.rows(0, MOST_ROWS if binned else None), body.picks

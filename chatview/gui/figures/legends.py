@@ -37,6 +37,7 @@ def keys_of(panel: Panel, workspace: Workspace, width_px: int) -> list[Key]:
         "voices": [Key("Bars: the share of time with several voices (above) and with none (below)")],
         "entities": [Key("mentions, found automatically; taller is more", "solid", colours.mark)],
         "notes": [Key("Marks: the utterances that carry each tag")],
+        "plugins": [Key("Bars: the total or mean, as in the header; each lane on its own scale")],
         "pinned": [Key("Bars: utterances found, each lane on its own scale. A pale rate rests on few")],
     }.get(name, [])
     if isinstance(panel.content, SpeakerRows):
