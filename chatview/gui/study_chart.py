@@ -42,7 +42,7 @@ class StudyChart(QWidget):
         return QSize(width, self.heightForWidth(width))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(420, 200)
+        return QSize(max(420, 240 * len(self.result.plots)), 260)
 
     def heightForWidth(self, width: int) -> int:
         above, below = self._paragraphs()
@@ -153,7 +153,9 @@ def _strip(area: QRectF, top: float) -> QRectF:
 def _scale(plot: Plot, start_px: float, end_px: float) -> tuple[Callable[[float], float], dict[float, str]]:
     """Return where a value lies, and round values that span all the marks, with their names."""
     found = [each for m in plot.marks for each in (m.value, m.low, m.high, m.baseline, *m.cases)]
-    values = [each for each in (*found, plot.baseline, *[0] * (not plot.percent)) if each is not None]
+    values = [
+        each for each in (*found, *plot.spans, plot.baseline, *[0] * (not plot.percent)) if each is not None
+    ]
     low, high = min(values, default=0), max(values, default=1)
     rough = max(high - low, 0.05) / max(2, min(7, abs(end_px - start_px) // 56))
     power = 10 ** math.floor(math.log10(rough))
@@ -194,7 +196,7 @@ def _draw_mark(
         return lane + (QPointF(0, scale(value)) if aside.x() else QPointF(scale(value), 0))
 
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour(_ink(mark), 0.3))
+    painter.setBrush(colour(_ink(mark), 0.45 if len(mark.cases) < 40 else 0.25))
     for number, value in enumerate(mark.cases):
         painter.drawEllipse(place(value) + aside * (2 * ((number + 1) * 0.618 % 1) - 1), 2.2, 2.2)
     if mark.low is not None and mark.high is not None:

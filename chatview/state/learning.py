@@ -9,7 +9,7 @@ from chatview.errors import UsageError
 from chatview.learn.cases import cases_of
 from chatview.learn.classes import folded
 from chatview.learn.features.measures import FeatureOptions
-from chatview.learn.labelling import Labelled, match_labels
+from chatview.learn.labelling import Labelled, match_labels, match_types
 from chatview.learn.recipe import Recipe
 from chatview.learn.result import Result
 from chatview.learn.studies.familiar import FAMILIAR, by_familiarity
@@ -80,7 +80,8 @@ def conversations_in(
         return plain
     if labels is None:
         raise UsageError(f"The group {group} needs a table of labels.", "Give one with --labels.")
-    found = labelled_in(analysis, labels.with_columns(pl.lit("yes").alias("listed")), "listed", group, rows)
+    listed = f"has {group}"
+    found = labelled_in(analysis, labels.with_columns(pl.lit("yes").alias(listed)), listed, group, rows)
     if found.cases.unit is not Unit.CONVERSATION:
         raise UsageError("These groups must be of conversations.", "Give labels with no speaker column.")
     return replace(found, target="", classes=(), class_of=plain.class_of)
@@ -110,15 +111,36 @@ def train(
 ) -> Result:
     """Learn a column of labels from the utterances in `rows`, or from all. `progress` may raise to cancel."""
     recipe = recipe_for(analysis, recipe)
-    return learn(labelled_in(analysis, labels, target, group, rows), recipe, progress, leave_out=leave_out)
+    labelled = labelled_in(analysis, labels, target, group, rows)
+    if recipe.meeting_type and labels is not None:
+        real, disguise = _unmasked(analysis)
+        types = match_types(real.dialogue, labels, recipe.meeting_type)
+        if disguise:
+            names = _hidden_classes(types.names, real, analysis, disguise)
+            types = replace(types, column=disguise.text(types.column), names=names)
+        labelled, recipe = replace(labelled, types=types), replace(recipe, meeting_type=types.column)
+    return learn(labelled, recipe, progress, leave_out=leave_out)
 
 
 def predict(
-    analysis: Analysis, model: Model, rows: Ints | None = None, progress: Progress = quietly
+    analysis: Analysis,
+    model: Model,
+    rows: Ints | None = None,
+    progress: Progress = quietly,
+    types: pl.DataFrame | None = None,
 ) -> Predictions:
-    """Label every case. A disguise changes the names in the answer, and never which label a case gets."""
+    """Label every case. A disguise changes the names in the answer, and never which label a case gets.
+
+    `types` gives meetings' types, in a column named as in training.
+    """
     real, disguise = _unmasked(analysis)
-    found = model.predict(real.dialogue, rows, progress)
+    stated = None
+    if types is not None:
+        if not model.card.meeting_types:
+            raise UsageError("The model knows no meeting types.", "Learn it with --meeting-type.")
+        column = model.card.recipe.meeting_type
+        stated = match_types(real.dialogue, types, column).among(model.card.meeting_types)
+    found = model.predict(real.dialogue, rows, progress, stated)
     if not disguise:
         return found
     card = found.card
@@ -126,4 +148,5 @@ def predict(
     card = replace(
         card, classes=classes, target=disguise.text(card.target), verdict=disguise.text(card.verdict)
     )
+    card = replace(card, meeting_types=_hidden_classes(card.meeting_types, real, analysis, disguise))
     return replace(found, card=card, cases=replace(found.cases, dialogue=analysis.dialogue))

@@ -10,7 +10,7 @@ from chatview.learn import wording
 from chatview.learn.features.measures import Measures
 from chatview.learn.scores import LEVEL
 from chatview.learn.studies.contrasts import contrast, holm
-from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, table_of
+from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, listed, table_of
 from chatview.learn.validation import Features, sample_of
 from chatview.query.phrases import counted
 
@@ -49,10 +49,11 @@ def run(inquiry: Inquiry) -> Found:
     adjusted = pl.Series(holm([row["p_value"] for row in rows]), nan_to_null=True).fill_nan(None)
     table = table_of(rows).with_columns(p_adjusted=adjusted)
     table = table.sort(pl.col("t").abs(), descending=True, nulls_last=True, maintain_order=True)
-    by = " or ".join(sample.grouping.by)
+    by, groups = listed(sample.grouping.by, "or"), int(group.max()) + 1
     method = (
         f"Two-sided t-tests on {counted(len(sample), 'case')}. "
-        + f"Cases that share a {by} count as one of {counted(int(group.max()) + 1, 'group')}. " * bool(by)
+        + f"Those that share a {by} are not independent, so the tests are over {groups:,} groups. "
+        * (groups < len(sample))
         + "p-values are adjusted for the number of tests by Holm's method; intervals are not."
     )
     plots = tuple(plot for kind in _GROUPS if (plot := _plot(table, kind, classes)).marks)
@@ -62,7 +63,11 @@ def run(inquiry: Inquiry) -> Found:
 def _findings(table: pl.DataFrame, classes: tuple[str, ...]) -> tuple[str, ...]:
     tests, sure = table["p_value"].count(), table.filter(pl.col("p_adjusted") < LEVEL)
     if not sure.height:
-        return (f"None of the {tests} differences tested is beyond chance, given how many were tried.",)
+        nearest = table.drop_nulls("t")["feature"].unique(maintain_order=True).head(3).to_list()
+        return (
+            f"None of the {tests} differences tested is beyond chance, given how many were tried.",
+            *[f"The nearest are in {listed(nearest, 'and')}."] * bool(nearest),
+        )
     higher = sure.with_columns(more=pl.when(pl.col("t") > 0).then("class").otherwise("against"))
     said = [f"Differences beyond chance: {sure.height} of the {tests} tested."]
     for name in classes[:_NAMED]:

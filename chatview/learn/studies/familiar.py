@@ -74,7 +74,7 @@ def by_familiarity(conversations: Labelled) -> Labelled:
     column = "pair"
     if conversations.stated_groups is not None:
         stated = np.vstack([stated, conversations.stated_groups + np.array([0, stated[:, 1].max() + 1])])
-        column += f" and {conversations.group_column}"
+        column = conversations.group_column
     notices = [*conversations.notices, told]
     if alone := len(cases) - found.height:
         notices.append(f"Left out {counted(alone, 'conversation')} with fewer than two speakers.")

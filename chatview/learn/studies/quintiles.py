@@ -36,7 +36,7 @@ def run(inquiry: Inquiry) -> Found:
         at = np.flatnonzero(fifth == number)
         held, least, most = np.bincount(truth[at]), int(sizes[at].min()), int(sizes[at].max())
         present = int(np.count_nonzero(held))
-        baseline = 1 / present if recipe.balance else float(held.max() / len(at))
+        baseline = (1 / present if recipe.balance else float(held.max() / len(at))) if present > 1 else None
         if recipe.balance:
             weighted[at] *= len(at) / (present * held[truth[at]])
         for n, each in enumerate(predicted):

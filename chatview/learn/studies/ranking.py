@@ -87,9 +87,12 @@ def run(inquiry: Inquiry) -> Found:
 
 
 def _ratio(wrong: Floats, pairs: Floats) -> Mark:
-    """Pairs share cases, but folds do not, so the interval is over folds."""
+    """Pairs share cases, but folds do not, so the interval is over folds.
+
+    As in `scores.p_value`, the variance is doubled, since each fold helps to train the others.
+    """
     value, used = float(wrong.sum() / pairs.sum()), pairs > 0
-    parts = value + (wrong - value * pairs)[used] / pairs[used].mean()
+    parts = value + np.sqrt(2) * (wrong - value * pairs)[used] / pairs[used].mean()
     found = mean_over(parts, np.arange(len(parts)))
     low, high = (known(np.clip(each, 0, 1)) for each in (found.low, found.high))
     return Mark("", value, low, high, sure=not (np.isnan(found.low) or found.low <= 0.5 <= found.high))

@@ -1,5 +1,6 @@
 """What a study is given, and what it finds: a table, sentences and plots, all as plain values."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -68,6 +69,8 @@ class Plot:
     baseline_name: str = ""
     percent: bool = True
     across: str = ""
+    spans: tuple[float, ...] = ()
+    """Values that the axis takes in, whatever the marks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,8 +107,12 @@ def table_of(rows: list[dict[str, Any]]) -> pl.DataFrame:
     return pl.DataFrame(rows, infer_schema_length=None).fill_nan(None)
 
 
+def listed(names: Sequence[str], word: str) -> str:
+    return f" {word} ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
 def how_scored(sample: Sample, recipe: Recipe, *, features: bool = True) -> str:
     folds, by = min(recipe.folds, int(sample.grouping.group.max()) + 1), sample.grouping.by
     used = f", on {', '.join(recipe.settled(sample.cases.dialogue).features)}" * features
-    apart = f", with each {' and '.join(by)} in one fold" * bool(by)
+    apart = f", with each {listed(by, 'and')} in one fold" * bool(by)
     return f"{counted(len(sample), 'case')} in {folds} folds{apart}{used}."

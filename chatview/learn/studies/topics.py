@@ -9,16 +9,16 @@ from chatview.errors import ReadError
 from chatview.learn import wording
 from chatview.learn.features import lda
 from chatview.learn.features.counts import Sparse
-from chatview.learn.scores import LEVEL, accuracy_of
-from chatview.learn.studies.contrasts import contrast, holm, known, mean_over
+from chatview.learn.scores import LEVEL, accuracy_of, p_value
+from chatview.learn.studies.contrasts import holm, known, mean_over
 from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, table_of
 from chatview.learn.validation import Sample, sample_of
 from chatview.learn.windows import windowed, words_in
-from chatview.model.arrays import Floats
+from chatview.model.arrays import Floats, Ints
 from chatview.query.phrases import counted
 
 _MOST_TERMS, _WORDS, _MOST_CLASSES = 5_000, 12, 12
-_FITTED_CASES, _STARTS = 2_000, 4
+_FITTED_CASES, _STARTS = (512, 2_000), 4
 
 
 def run(inquiry: Inquiry) -> Found:
@@ -73,10 +73,11 @@ def run(inquiry: Inquiry) -> Found:
 
 
 def _likeliest(matrix: Sparse, inquiry: Inquiry) -> Floats:
-    """Fit to a fixed number of cases: a few are repeated, or the topics would hardly leave their start."""
+    """Fit to a bounded number of cases. A few are repeated, or the topics would hardly leave their start."""
     best, seed = [], inquiry.recipe.seed
     drawn = np.resize(
-        np.random.default_rng(seed).permutation(matrix.shape[0]), min(_FITTED_CASES, 12 * matrix.shape[0])
+        np.random.default_rng(seed).permutation(matrix.shape[0]),
+        np.clip(10 * matrix.shape[0], *_FITTED_CASES),
     )
     seen = matrix[np.unique(drawn)].tocoo()
     for start in range(_STARTS):
@@ -90,17 +91,13 @@ def _likeliest(matrix: Sparse, inquiry: Inquiry) -> Floats:
 def _agreement(sample: Sample, share: Floats, target: str) -> tuple[str, Plot, list[dict[str, Any]]]:
     truth, group, first = sample.truth, sample.grouping.group, (share > 0.5) * 1.0
     shown = np.sort(np.argsort(-np.bincount(truth), kind="stable")[:_MOST_CLASSES])
-    tests = [contrast(first, group, np.flatnonzero(truth == n), np.flatnonzero(truth != n)) for n in shown]
-    p_values = (
-        [test.p_value for test in tests]
-        if len(sample.classes) == 2
-        else holm([test.p_value for test in tests])
-    )
+    p_values = [_p_value((truth == number) * 1, first.astype(int), group) for number in shown]
+    p_values = p_values if len(sample.classes) == 2 else holm(p_values)
     marks, rows = [], []
-    for number, p_value in zip(shown, p_values, strict=True):
+    for number, p in zip(shown, p_values, strict=True):
         mean, name = mean_over(first[truth == number], group[truth == number]), sample.classes[number]
         low, high = (known(np.clip(each, 0, 1)) for each in (mean.low, mean.high))
-        marks.append(Mark(name, mean.value, low, high, sure=p_value < LEVEL))
+        marks.append(Mark(name, mean.value, low, high, sure=p < LEVEL))
         cases = int((truth == number).sum())
         rows.append(
             {
@@ -110,14 +107,13 @@ def _agreement(sample: Sample, share: Floats, target: str) -> tuple[str, Plot, l
                 "share": mean.value,
                 "low": low,
                 "high": high,
-                "p_value": p_value,
+                "p_value": p,
             }
         )
-    least = min((each for each in p_values if np.isfinite(each)), default=np.nan)
-    said = f"The topics {'follow' if least < LEVEL else 'do not clearly follow'} {target}"
-    said += f" ({wording.significance(least)})" if np.isfinite(least) else ""
+    said = f"The topics {'follow' if min(p_values) < LEVEL else 'do not clearly follow'} {target}"
+    said += f" ({wording.significance(min(p_values))})"
     if len(sample.classes) == 2:
-        main = int(tests[1].mean > tests[0].mean)
+        main = int(first[truth == 1].mean() > first[truth == 0].mean())
         score = accuracy_of(truth, np.where(first, main, 1 - main), group, balanced=True)
         said += f": taking topic 1 for {sample.classes[main]}, balanced accuracy is "
         said += f"{wording.interval(score)}, against 50% by chance"
@@ -128,5 +124,11 @@ def _agreement(sample: Sample, share: Floats, target: str) -> tuple[str, Plot, l
         (),
         float(first.mean()),
         "All labelled cases",
+        spans=(0, 1),
     )
     return f"{said}.", plot, rows
+
+
+def _p_value(is_class: Ints, topic: Ints, group: Ints) -> float:
+    """Either topic could stand for the class, so the test is two-sided."""
+    return min(1.0, 2 * min(p_value(is_class, each, group, balanced=True) for each in (topic, 1 - topic)))

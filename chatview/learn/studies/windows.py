@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import count
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -14,9 +14,11 @@ from chatview.learn.validation import Features, Sample, sample_of, validate
 from chatview.learn.windows import words_in
 from chatview.model.arrays import Floats
 
-LENGTHS = (10, 30, 100)
-TRIALS = 3
+LENGTHS = (10, 20, 30, 50, 100)
+TRIALS = 4
 _SERIES = ("Opening", "Closing", "Random stretch", "Whole")
+Hits: TypeAlias = dict[Window | None, Floats]
+"""Whether each trial got each case right, by window."""
 
 
 def chance_of(sample: Sample, balanced: bool) -> float:
@@ -26,7 +28,7 @@ def chance_of(sample: Sample, balanced: bool) -> float:
 def run(inquiry: Inquiry) -> Found:
     recipe, chosen = inquiry.word_recipe, inquiry.window.words
     sample = sample_of(inquiry.labelled, recipe)
-    truth, group, sizes = sample.truth, sample.grouping.group, words_in(sample.cases)[: len(sample)]
+    truth, sizes = sample.truth, words_in(sample.cases)[: len(sample)]
     lengths = sorted({chosen, *(words for words in LENGTHS if words < np.quantile(sizes, 0.75))})
     runs, steps = len(lengths) * (2 + TRIALS) + 1, count()
 
@@ -43,6 +45,30 @@ def run(inquiry: Inquiry) -> Found:
         )
         for window in (*windows, None)
     }
+    rows, marks = _figures(hits, sample, inquiry)
+    plot = Plot(
+        "",
+        f"{inquiry.measure.capitalize()}, with 95% intervals",
+        tuple(marks),
+        _SERIES,
+        chance_of(sample, recipe.balance),
+        "Baseline",
+        across="Words used",
+    )
+    method = (
+        f"{how_scored(sample, recipe)} Each window is learned and scored on the same folds, and a shorter "
+        f"case stays whole. Random stretches are the mean of {TRIALS} trials."
+    )
+    return Found(table_of(rows), _findings(hits, marks, sample, inquiry), (plot,), method, sample.notices)
+
+
+def _figures(hits: Hits, sample: Sample, inquiry: Inquiry) -> tuple[list[dict[str, Any]], list[Mark]]:
+    recipe, truth, group, sizes = (
+        inquiry.recipe,
+        sample.truth,
+        sample.grouping.group,
+        words_in(sample.cases)[: len(sample)],
+    )
     baseline, rows, marks = chance_of(sample, recipe.balance), list[dict[str, Any]](), []
     for window, trials in hits.items():
         each = [
@@ -64,33 +90,26 @@ def run(inquiry: Inquiry) -> Found:
         label, series = (str(window.words), PLACES.index(window.place)) if window else ("All", len(PLACES))
         singles = tuple(one.value for one in each) if len(each) > 1 else ()
         marks.append(Mark(label, value, low, high, series, cases=singles))
-    opening, closing, stretch = (marks[windows.index(Window(place, chosen))].value for place in PLACES)
-    lead = hits[Window("opening", chosen)][0] - hits[Window("closing", chosen)][0]
-    findings = (
-        _lead(mean_of(lead, truth, group, balanced=recipe.balance), chosen),
+    return rows, marks
+
+
+def _findings(hits: Hits, marks: list[Mark], sample: Sample, inquiry: Inquiry) -> tuple[str, ...]:
+    chosen, balanced = inquiry.window.words, inquiry.recipe.balance
+    baseline, mark_of = chance_of(sample, balanced), dict(zip(hits, marks, strict=True))
+    opening, closing, stretch = (mark_of[Window(place, chosen)].value for place in PLACES)
+
+    def lead(words: int) -> str:
+        gain = hits[Window("opening", words)][0] - hits[Window("closing", words)][0]
+        return _lead(mean_of(gain, sample.truth, sample.grouping.group, balanced=balanced), words)
+
+    doubt = "Even whole cases do not clearly beat the baseline, so this may all be chance."
+    return (
+        *[doubt] * ((marks[-1].low or 0) <= baseline),
         f"From {chosen} words, {inquiry.measure} is {opening:.0%} for openings, {closing:.0%} for closings "
         f"and {stretch:.0%} for random stretches. Whole cases give {marks[-1].value:.0%}; "
         f"the baseline is {baseline:.0%}.",
+        *map(lead, sorted({chosen, min(window.words for window in hits if window)})),
     )
-    if (marks[-1].low or 0) <= baseline:
-        findings = (
-            "Even whole cases do not clearly beat the baseline, so this may all be chance.",
-            *findings,
-        )
-    plot = Plot(
-        "",
-        f"{inquiry.measure.capitalize()}, with 95% intervals",
-        tuple(marks),
-        _SERIES,
-        baseline,
-        "Baseline",
-        across="Words used",
-    )
-    method = (
-        f"{how_scored(sample, recipe)} Each window is learned and scored on the same folds, and a shorter "
-        f"case stays whole. Random stretches are the mean of {TRIALS} trials."
-    )
-    return Found(table_of(rows), findings, (plot,), method, sample.notices)
 
 
 def _lead(lead: Estimate, words: int) -> str:
