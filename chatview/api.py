@@ -153,8 +153,8 @@ def train(
 ) -> Result:
     """Learn a column of labels, as `chatview learn` does, and return the scores with the `model`.
 
-    `choices` are that command's `features`, `learner`, `selector`, `assign`, `balance`, `window`,
-    `categories`, `folds`, `min_words` and `seed`.
+    `choices` are that command's `features`, `learner`, `selector`, `assign`, `meeting_type`,
+    `infer_type`, `balance`, `window`, `categories`, `folds`, `min_words` and `seed`.
     """
     from chatview.learn.recipe import Recipe
     from chatview.state import learning
@@ -209,13 +209,24 @@ def _labels(labels: PathName | pl.DataFrame | None, target: str) -> pl.DataFrame
     return None if labels is None else pl.DataFrame(labels)
 
 
-def predict(subject: Analysis | Dialogue, model: Model | Result | PathName) -> pl.DataFrame:
-    """Return a `label` and its `probability` for every conversation or person."""
+def predict(
+    subject: Analysis | Dialogue,
+    model: Model | Result | PathName,
+    *,
+    types: PathName | pl.DataFrame | None = None,
+) -> pl.DataFrame:
+    """Return a `label` and its `probability` for every conversation or person.
+
+    `types` is a table of meetings' types, for a model that was trained with `meeting_type`.
+    """
     from chatview.state import learning
+    from chatview.state.label_files import read_labels
 
     analysis = _as_analysis(subject)
     trained = load_model(model) if isinstance(model, str | PathLike) else _model_of(model)
-    return learning.predict(analysis, trained, analysis.rows(analysis.select())).table()
+    if isinstance(types, str | PathLike):
+        types = read_labels(Path(types).expanduser(), trained.card.recipe.meeting_type)
+    return learning.predict(analysis, trained, analysis.rows(analysis.select()), types=types).table()
 
 
 def save_model(model: Model | Result, path: PathName) -> None:

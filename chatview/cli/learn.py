@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 import typer
 
 from chatview.cli.options import Inputs, Loading, Picks, check_output
@@ -49,6 +50,12 @@ class Choices:
     assign: Annotated[
         str, _choice("--assign", "HOW", f"How people in a meeting get labels: {', '.join(ASSIGNMENTS)}.")
     ] = Recipe.assign
+    meeting_type: Annotated[
+        str | None, _choice("--meeting-type", "COLUMN", "Types of meeting, for --assign joint.")
+    ] = None
+    infer_type: Annotated[
+        bool, _choice("--infer-type", "", "Score with each meeting's type inferred, not given.")
+    ] = Recipe.infer_type
     balance: Annotated[
         bool, _choice("--balance/--no-balance", "", "Give rare classes the weight of common ones.")
     ] = Recipe.balance
@@ -161,8 +168,9 @@ def _readable(result: Result) -> Iterator[str]:
         ]
     )
     yield "\nTrue classes down, predicted classes across"
+    sizes = np.bincount(result.validation.sample.truth)
     counts = [
-        [name, *(f"{n:,}" for n in row), f"{row[at] / row.sum():.0%}"]
+        [name, *(f"{n:,}" for n in row), f"{row[at] / sizes[at]:.0%}"]
         for at, (name, row) in enumerate(zip(classes, scores.confusion, strict=True))
     ]
     yield from _aligned([["", *classes, "found"], *counts], numbers=True)

@@ -11,6 +11,7 @@ from chatview.cli.terminal import progress_bar, tell
 from chatview.export.tables import TABLE_SUFFIXES
 from chatview.learn.model_file import read_model
 from chatview.state import learning
+from chatview.state.label_files import read_labels
 
 
 def predict(
@@ -19,12 +20,16 @@ def predict(
     output: Output,
     picks: Picks,
     loading: Loading,
+    types: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A table of meetings' types. The rest are inferred.")
+    ] = None,
 ) -> None:
     """Label every conversation or person with a model that you have trained."""
-    check_output(output.path, TABLE_SUFFIXES, [*inputs, model])
+    check_output(output.path, TABLE_SUFFIXES, [*inputs, model, *filter(None, [types])])
     trained = read_model(model)
+    table = read_labels(types, trained.card.recipe.meeting_type) if types else None
     workspace = loading.open(inputs, (), picks)
     with progress_bar("Predicting") as progress:
-        found = learning.predict(workspace.analysis, trained, workspace.listed_rows, progress)
+        found = learning.predict(workspace.analysis, trained, workspace.listed_rows, progress, table)
     tell("\n".join(found.notices))
     output.emit(found.table())

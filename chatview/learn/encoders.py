@@ -1,6 +1,6 @@
 """From a group's counts or measures to columns for a learner. An encoder is fitted on training cases only."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import TypeAlias
 
@@ -20,6 +20,8 @@ _MOST_CENTRED_CELLS = 40_000_000
 _MEASURES_LENGTH = 0.3
 """The usual length of a row of measures, beside 1 for terms. A few dense columns would drown the words."""
 _OWN_WEIGHT = 0.5
+_CENTRED_LEAST_IDF = 0.1
+"""Within a conversation, the words that everybody uses mostly show who talked more."""
 _FARTHEST_SD = 4
 
 
@@ -42,11 +44,14 @@ class Weighting:
 
     names: pl.Series
     idf: Floats
+    damped: int = 0
+    """1 to take the logarithm after all. It tells the people of one conversation apart better."""
 
     def encode(self, raw: Raw) -> Sparse:
         assert isinstance(raw, Counts)
         matrix = columns_for(raw, self.names)
-        matrix.data = (np.sqrt(matrix.data) * self.idf[matrix.indices]).astype(np.float32)
+        counts = np.log1p(matrix.data) if self.damped else np.sqrt(matrix.data)
+        matrix.data = (counts * self.idf[matrix.indices]).astype(np.float32)
         return _unit_rows(matrix)
 
     def is_sound(self) -> bool:
@@ -60,6 +65,7 @@ class Scaling:
     names: pl.Series
     mean: Floats
     scale: Floats
+    weight: float = field(default=1.0, kw_only=True)
 
     @classmethod
     def fit(cls, names: pl.Series, values: Floats) -> "Scaling":
@@ -79,7 +85,7 @@ class Scaling:
     @property
     def step(self) -> float:
         """What one standard deviation becomes."""
-        return _MEASURES_LENGTH / float(np.sqrt(max(1, int(np.count_nonzero(self.scale)))))
+        return self.weight * _MEASURES_LENGTH / float(np.sqrt(max(1, int(np.count_nonzero(self.scale)))))
 
     def scaled(self, values: Floats) -> Sparse:
         from scipy.sparse import csr_matrix
@@ -113,9 +119,12 @@ class Topics(Scaling):
 Encoder: TypeAlias = Weighting | Scaling | Topics
 
 
-def fit_encoder(group: str, raw: Raw, train: Ints, *, seed: int, centred: bool) -> Encoder:
+def fit_encoder(
+    group: str, raw: Raw, train: Ints, *, seed: int, centred: bool, beside_terms: bool = False
+) -> Encoder:
     if isinstance(raw, Measures):
-        return Scaling.fit(pl.Series(raw.names, dtype=pl.String), raw.values[train])
+        scaling = Scaling.fit(pl.Series(raw.names, dtype=pl.String), raw.values[train])
+        return replace(scaling, weight=GROUPS[group].weight_beside_terms) if beside_terms else scaling
     counts = raw.values[train]
     users = counts.getnnz(axis=0)
     is_topics = GROUPS[group].kind == "topics"
@@ -125,7 +134,8 @@ def fit_encoder(group: str, raw: Raw, train: Ints, *, seed: int, centred: bool) 
     kept = np.sort(np.argsort(-users, kind="stable")[: min(most, np.count_nonzero(users > 1))])
     terms = raw.names.gather(kept)
     if not is_topics:
-        return Weighting(terms, (1 + np.log((1 + len(train)) / (1 + users[kept]))).astype(np.float32))
+        idf = (_CENTRED_LEAST_IDF if centred else 1) + np.log((1 + len(train)) / (1 + users[kept]))
+        return Weighting(terms, idf.astype(np.float32), int(centred))
     topics = lda.fit_topics(counts[:, kept], seed)
     names = pl.Series(
         f"topic {number}: {', '.join(terms.gather(np.argsort(-topic)[:4]))}"

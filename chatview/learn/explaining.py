@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 
 from chatview.learn.cases import Cases
 from chatview.learn.encoders import Raw, Scaling, Topics, Weighting, extract
 from chatview.learn.features import GROUPS
-from chatview.learn.features.counts import Counts, Sparse, columns_for
+from chatview.learn.features.counts import Counts, Sparse, columns_for, places_in
+from chatview.learn.meetings.gaussians import NAMES
 from chatview.learn.predictors import LEAF, Linear, Trees, dense
 from chatview.learn.trained import Model
 from chatview.model.arrays import Floats, Ints
@@ -69,6 +71,10 @@ def _strengths(model: Model, matrix: Sparse, truth: Ints) -> Floats:
     so it is the squared lead, in the columns that they use.
     """
     classifier = model.classifier
+    if model.assigner and (gaussians := model.assigner.gaussians):
+        found = np.zeros((len(classifier.known), matrix.shape[1]))
+        found[:, places_in(model.encoders["timing"].names, pl.Series(NAMES))] = gaussians.leads()
+        return found
     means = np.vstack([np.asarray(matrix[truth == each].mean(axis=0)) for each in classifier.known])
     leads, weights = means - means.mean(axis=0), np.zeros_like(means)
     used, predictor = classifier.columns, classifier.predictor

@@ -79,16 +79,29 @@ def fit(
     setting: float = 0,
 ) -> Classifier:
     """Unless it is given, choose the setting by calibrated log loss on inner folds of whole groups."""
+    return fit_and_try(blocks, classes, group, recipe, tick, setting)[0]
+
+
+def fit_and_try(
+    blocks: Sequence[Block],
+    classes: Ints,
+    group: Ints,
+    recipe: Recipe,
+    tick: Callable[[], None],
+    setting: float = 0,
+) -> tuple[Classifier, Floats]:
+    """Fit, and also return the inner folds' probabilities of the known classes. Cases not tried have NaN."""
     matrix = side_by_side([block.matrix for block in blocks])
     known, classes = np.unique(classes, return_inverse=True)
-    if len(known) < 2 or not matrix.nnz:
+    if len(known) < 2 or not matrix.nnz or LEARNERS[recipe.learner].pairwise:
         prior = np.log(np.bincount(classes, class_weights(classes, recipe.balance)))
-        return Classifier(np.empty(0, int), known, Linear(np.zeros((0, len(known))), prior), 1, 0 * prior, 0)
+        blind = Classifier(np.empty(0, int), known, Linear(np.zeros((0, len(known))), prior), 1, 0 * prior, 0)
+        return blind, np.full((len(classes), len(known)), np.nan)
     learner = LEARNERS[recipe.learner]
     rotated = _rotated(blocks) if learner.geometric and recipe.selector == "none" else None
     working = matrix if rotated is None else rotated
     choices = list(product(_widths(working.shape[1], recipe), (setting,) if setting else learner.grid))
-    best, sharpness, shift = _tuned(working, classes, group, recipe, choices, tick)
+    best, sharpness, shift, held_out = _tuned(working, classes, group, recipe, choices, tick)
     [(columns, predictor)] = _fitted(working, classes, recipe, [choices[best]])
     if rotated is not None:
         columns = np.arange(matrix.shape[1])
@@ -97,7 +110,8 @@ def fit(
             predictor = replace(predictor, weights=matrix.T @ duals)
         else:
             [(_, predictor)] = _fitted(matrix, classes, recipe, [(len(columns), choices[best][1])])
-    return Classifier(columns, known, predictor, sharpness, shift, choices[best][1])
+    classifier = Classifier(columns, known, predictor, sharpness, shift, choices[best][1])
+    return classifier, classifier.calibrated(held_out)
 
 
 def _rotated(blocks: Sequence[Block]) -> Floats | None:
@@ -155,8 +169,8 @@ def _tuned(
     recipe: Recipe,
     choices: Sequence[tuple[int, float]],
     tick: Callable[[], None],
-) -> tuple[int, float, Floats]:
-    """Return the best choice, with the sharpness and shift that turn its scores into probabilities."""
+) -> tuple[int, float, Floats, Floats]:
+    """Return the best choice, the sharpness and shift that make its scores probabilities, and the scores."""
     count = int(classes.max()) + 1
     fold = deal(group, classes, _INNER_FOLDS, recipe.seed)
     scores = np.full((len(choices), len(classes), count), np.nan)
@@ -171,11 +185,11 @@ def _tuned(
                 scores[choice, held] = predictor.scores(matrix[held][:, columns])
     scored = ~np.isnan(scores[0, :, 0])
     if len(np.unique(classes[scored])) < count:
-        return 0, 1.0, np.zeros(count)
+        return 0, 1.0, np.zeros(count), scores[0]
     weights = class_weights(classes[scored], recipe.balance)
     trials = [_calibration(each[scored], classes[scored], weights) for each in scores]
     best = int(np.argmin([loss for loss, _, _ in trials]))
-    return best, *trials[best][1:]
+    return best, *trials[best][1:], scores[best]
 
 
 def _calibration(scores: Floats, classes: Ints, weights: Floats) -> tuple[float, float, Floats]:

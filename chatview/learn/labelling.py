@@ -11,6 +11,7 @@ import polars as pl
 from chatview.errors import ReadError, UsageError
 from chatview.learn.cases import Cases, cases_of
 from chatview.learn.classes import UNKNOWN_MARKS, classes_of, folded
+from chatview.learn.meetings.types import MeetingTypes
 from chatview.learn.windows import only_rows
 from chatview.model.arrays import Ints
 from chatview.model.dialogue import UNKNOWN, Dialogue
@@ -23,6 +24,7 @@ KEY_NAMES = {
 }
 """The first of each always names cases. Another does if the first is missing and its cells are such names."""
 _NAMED = 5
+_MOST_TYPES = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,7 @@ class Labelled:
     cuts: tuple[float, ...] = ()
     """The quartiles, if the target was a number."""
     notices: tuple[str, ...] = ()
+    types: MeetingTypes | None = None
 
 
 def heading(cell: str) -> str:
@@ -161,6 +164,32 @@ def match_labels(
     ]
     told = tuple(notice for notice in notices if isinstance(notice, str))
     return Labelled(cases, target, classes, class_of, group, stated, cuts, told)
+
+
+def match_types(dialogue: Dialogue, table: pl.DataFrame, column: str) -> MeetingTypes:
+    """Read each conversation's type from any of its rows. One with two types has none."""
+    table = _as_text(table)
+    column = _column(table, column)
+    key = _key_columns(table, dialogue, column, "").get("conversation")
+    if key is None:
+        raise ReadError("Meeting types need a conversation column beside them.", "Add one to the table.")
+    rows = table.filter(~pl.col(column).str.to_lowercase().is_in(["", *UNKNOWN_MARKS]))
+    cases = cases_of(dialogue, Unit.CONVERSATION)
+    spellings: dict[str, str] = {}
+    given: dict[int, set[str]] = {}
+    for case, cell in zip(_find(cases, rows.select(key).rows()), rows[column], strict=True):
+        if case != UNKNOWN:
+            given.setdefault(case, set()).add(spellings.setdefault(folded(cell), cell))
+    single = {case: min(cells) for case, cells in given.items() if len(cells) == 1}
+    names = tuple(sorted(set(single.values())))
+    if not 0 < len(names) <= _MOST_TYPES:
+        raise ReadError(
+            f"The column {column} gives the input's conversations {counted(len(names), 'type')}.",
+            f"Give each conversation one of up to {_MOST_TYPES} types, the same in all its rows.",
+        )
+    stated = np.full(len(dialogue.conversations), UNKNOWN)
+    stated[cases.keys["conversation"].to_numpy()[list(single)]] = [names.index(n) for n in single.values()]
+    return MeetingTypes(column, names, stated)
 
 
 def _as_text(table: pl.DataFrame) -> pl.DataFrame:

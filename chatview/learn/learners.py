@@ -35,6 +35,8 @@ class Learner:
     geometric: bool = True
     """Whether it sees only distances and angles. Otherwise it grows trees, on a limited number of columns."""
     most_cases: int | None = None
+    pairwise: bool = False
+    """Whether it models the talk between people (`meetings/gaussians.py`) and ignores the columns."""
 
 
 def _linear(weights: Floats, bias: Floats) -> Linear:
@@ -130,6 +132,11 @@ def _adaboost(lesson: Lesson, depth: float) -> Predictor:
     return _trees(fitted.estimators_, fitted.estimator_weights_)
 
 
+def _indifferent(lesson: Lesson, _: float) -> Predictor:
+    count = int(lesson.classes.max()) + 1
+    return Linear(np.zeros((lesson.matrix.shape[1], count)), np.zeros(count))
+
+
 LEARNERS = {
     "logistic": Learner("Logistic regression", _logistic, "C", (10, 1, 100)),
     "svm": Learner("Linear SVM", _svm, "C", (1, 0.1, 10)),
@@ -139,4 +146,5 @@ LEARNERS = {
     "neighbours": Learner("Nearest neighbours", _neighbours, "neighbours", (5, 15, 45), most_cases=50_000),
     "bagging": Learner("Bagged trees", _bagging, "smallest leaf", (1, 5), geometric=False),
     "adaboost": Learner("AdaBoost", _adaboost, "depth", (1, 2), geometric=False),
+    "gaussian": Learner("Joint Gaussians of a meeting's talk", _indifferent, "features", (1,), pairwise=True),
 }

@@ -12,15 +12,22 @@ from chatview.errors import ReadError, UsageError
 from chatview.learn.encoders import Scaling, Topics, Weighting
 from chatview.learn.features import GROUPS
 from chatview.learn.fitting import Classifier
+from chatview.learn.learners import LEARNERS
+from chatview.learn.meetings.assigner import Assigner
+from chatview.learn.meetings.gaussians import Gaussians
+from chatview.learn.meetings.makeup import Makeup
 from chatview.learn.predictors import Likeness, Linear, Trees
 from chatview.learn.trained import Card, Model
 from chatview.model.labels import Unit
 from chatview.store.bundle import DAMAGE, has_mark, read_bundle, write_bundle
 from chatview.store.project import is_project
 
-FORMAT = 1
+FORMAT = 2
 _MARK = "chatview-model"
-_PARTS = {kind.__name__: kind for kind in (Weighting, Scaling, Topics, Classifier, Linear, Likeness, Trees)}
+_PARTS = {
+    kind.__name__: kind
+    for kind in (Weighting, Scaling, Topics, Classifier, Linear, Likeness, Trees, Assigner, Makeup, Gaussians)
+}
 """The only types that a file can ask for."""
 _ENCODERS = {"counts": Weighting, "measures": Scaling, "topics": Topics}
 _NEWER = "Upgrade chatview, or learn the model again."
@@ -41,6 +48,7 @@ def write_model(model: Model, path: Path) -> None:
         "card": msgspec.to_builtins(model.card),
         "encoders": {name: _packed(encoder, frames) for name, encoder in model.encoders.items()},
         "classifier": _packed(model.classifier, frames),
+        "assigner": _packed(model.assigner, frames),
     }
     write_bundle(path, values | frames, mark=_MARK)
 
@@ -49,7 +57,7 @@ def _packed(value: Any, frames: dict[str, pl.DataFrame]) -> Any:
     if is_dataclass(value):
         parts = {each.name: _packed(getattr(value, each.name), frames) for each in fields(value)}
         return {"type": type(value).__name__, **parts}
-    if isinstance(value, int | float):
+    if value is None or isinstance(value, int | float):
         return value
     if isinstance(value, pl.Series | np.ndarray):
         is_words = isinstance(value, pl.Series)
@@ -73,7 +81,8 @@ def read_model(path: Path) -> Model:
         content = read_bundle(path)
         card = msgspec.convert(content["card"], Card)
         encoders = {name: _unpacked(content["encoders"][name], content) for name in card.recipe.features}
-        model = Model(card, encoders, _unpacked(content["classifier"], content))
+        parts = (_unpacked(content.get(name), content) for name in ("classifier", "assigner"))
+        model = Model(card, encoders, *parts)
         if not (encoders and _is_sound(model)):
             raise ValueError("parts do not fit")
     except UsageError as error:
@@ -88,7 +97,7 @@ def read_model(path: Path) -> Model:
 def _unpacked(packed: Any, content: dict[str, Any]) -> Any:
     from scipy.sparse import csr_matrix
 
-    if isinstance(packed, int | float) and np.isfinite(float(packed)):
+    if packed is None or (isinstance(packed, int | float) and np.isfinite(float(packed))):
         return packed
     if packed["type"] == "sparse":
         matrix = csr_matrix(
@@ -104,7 +113,7 @@ def _unpacked(packed: Any, content: dict[str, Any]) -> Any:
             return column.to_numpy(writable=True).reshape(packed["shape"])
         raise ValueError("neither words nor numbers")
     kind = _PARTS[packed["type"]]
-    parts = {each.name: _unpacked(packed[each.name], content) for each in fields(kind)}
+    parts = {each.name: _unpacked(packed.get(each.name, each.default), content) for each in fields(kind)}
     for name, hint in get_type_hints(kind).items():
         if (hint in (int, float), hint is pl.Series) != (
             np.isscalar(parts[name]),
@@ -116,12 +125,25 @@ def _unpacked(packed: Any, content: dict[str, Any]) -> Any:
 
 def _is_sound(model: Model) -> bool:
     """Whether every index is in range and every shape fits its neighbours."""
-    card, classifier = model.card, model.classifier
+    card, assigner = model.card, model.assigner
     for name, encoder in model.encoders.items():
         if type(encoder) is not _ENCODERS[GROUPS[name].kind] or not encoder.is_sound():
             return False
     width = sum(len(each.names) for each in model.encoders.values()) * (1 + (card.unit is Unit.PARTICIPANT))
-    for indices, limit in ((classifier.columns, width), (classifier.known, len(card.classes))):
+    classes, types = len(card.classes), len(card.meeting_types)
+    if not _fits(model.classifier, width, classes) or card.recipe.labels_together != (assigner is not None):
+        return False
+    return assigner is None or (
+        type(assigner) is Assigner
+        and card.unit is Unit.PARTICIPANT
+        and LEARNERS[card.recipe.learner].pairwise == (assigner.gaussians is not None)
+        and assigner.is_sound(classes, types)
+        and (assigner.typer is None or _fits(assigner.typer, width, types))
+    )
+
+
+def _fits(classifier: Classifier, width: int, classes: int) -> bool:
+    for indices, limit in ((classifier.columns, width), (classifier.known, classes)):
         if indices.ndim != 1 or indices.dtype.kind != "i" or ((indices < 0) | (indices >= limit)).any():
             return False
     count = len(classifier.known)

@@ -67,6 +67,10 @@ class Recipe:
     """For the folds, random windows, topics and ensembles."""
     options: FeatureOptions = field(default_factory=FeatureOptions)
     assign: str = "independent"
+    meeting_type: str = ""
+    """A column of the labels, on which joint assignment conditions."""
+    infer_type: bool = False
+    """Whether the folds infer each held-out meeting's type, instead of being given it."""
 
     def __post_init__(self) -> None:
         for name in self.features:
@@ -74,6 +78,18 @@ class Recipe:
         _check("learner", self.learner, LEARNERS)
         _check("selector", self.selector, ("none", *SELECTORS))
         _check("assignment", self.assign, ASSIGNMENTS)
+        if self.meeting_type and self.assign != "joint":
+            raise UsageError("A meeting's type is used only in joint assignment.", "Add --assign joint.")
+        if self.infer_type and not self.meeting_type:
+            raise UsageError(
+                "Types are inferred from labelled ones.", "Name their column with --meeting-type."
+            )
+        others = set(self.features) - {"timing"} or self.options.categories or self.selector != "none"
+        if LEARNERS[self.learner].pairwise and others:
+            raise UsageError(
+                f"The learner {self.learner} uses only timing, and selects its own features.",
+                "Leave out --features, --categories and --selector, or choose another learner.",
+            )
         if self.folds < 2:
             raise UsageError("Cross-validation needs at least 2 folds.", "The usual number is 10.")
         if not 0 <= self.seed < 2**32:
@@ -82,10 +98,15 @@ class Recipe:
     def settled(self, dialogue: Dialogue) -> "Recipe":
         """Name the groups that will be used. The user's categories always are, if there are any."""
         names = (
-            *(self.features or default_groups(dialogue)),
+            *(self.features or ["timing"] * LEARNERS[self.learner].pairwise or default_groups(dialogue)),
             *["categories"] * bool(self.options.categories),
         )
         return replace(self, features=tuple(dict.fromkeys(names)))
+
+    @property
+    def labels_together(self) -> bool:
+        """Whether a person's label depends on the others' in the conversation."""
+        return self.assign != "independent" or LEARNERS[self.learner].pairwise
 
     @property
     def reads_text(self) -> bool:
@@ -110,7 +131,9 @@ class Recipe:
         if categories is not None:
             others["options"] = FeatureOptions(read_categories(Path(categories)))
         plain: dict[str, Any] = {
-            key: value.strip().lower() if isinstance(value, str) else value for key, value in others.items()
+            key: value.strip().lower() if isinstance(value, str) else value
+            for key, value in others.items()
+            if value is not None
         }
         stretch = Window.parse(window) if isinstance(window, str) else window
         return cls(tuple(names), window=stretch, **plain)

@@ -8,9 +8,11 @@ import polars as pl
 
 from chatview.learn.explaining import Telling
 from chatview.learn.learners import LEARNERS
+from chatview.learn.recipe import ASSIGNMENTS
 from chatview.learn.scores import LEVEL, Estimate, Scores
 from chatview.learn.trained import Model
 from chatview.learn.validation import Validation
+from chatview.model.dialogue import UNKNOWN
 from chatview.query.phrases import counted
 
 
@@ -35,7 +37,32 @@ class Result:
     @property
     def notices(self) -> tuple[str, ...]:
         """What was left out, and why the scores might mislead."""
-        return self.validation.sample.notices
+        card, assigner, notices = self.model.card, self.model.assigner, list(self.validation.sample.notices)
+        if assigner and card.recipe.assign == "unique" and assigner.makeup.shared.any():
+            shared = ", ".join(card.classes[each] for each in np.flatnonzero(assigner.makeup.shared))
+            notices.append(f"These labels often repeat in a conversation, so they are not unique: {shared}.")
+        if spare := int((self.validation.predicted == UNKNOWN).sum()):
+            notices.append(f"No role was left for {counted(spare, 'case')}, which count as missed.")
+        if self.type_accuracy is not None:
+            notices.append(f"The inferred type was right for {self.type_accuracy:.0%} of the meetings.")
+        return tuple(notices)
+
+    @property
+    def type_accuracy(self) -> float | None:
+        """How often the folds inferred a meeting's type rightly, if they inferred it."""
+        sample = self.validation.sample
+        if not (sample.types and self.model.card.recipe.infer_type):
+            return None
+        meetings, first = np.unique(sample.cases.keys["conversation"][: len(sample)], return_index=True)
+        stated = sample.types.stated[meetings]
+        right = (self.validation.meeting_type[first] == stated)[stated != UNKNOWN]
+        return float(right.mean()) if len(right) else None
+
+    @property
+    def selected(self) -> list[str]:
+        """The features that the Gaussian learner kept."""
+        assigner = self.model.assigner
+        return assigner.gaussians.selected if assigner and assigner.gaussians else []
 
     @property
     def measure(self) -> str:
@@ -60,11 +87,13 @@ class Result:
             f" in the {recipe.window.place} {counted(recipe.window.words, 'word')}" if recipe.window else ""
         )
         selector = f", selected by {recipe.selector}" * (recipe.selector != "none")
+        selector += f" ({', '.join(self.selected)})" * bool(self.selected)
+        assigned = f" {ASSIGNMENTS[recipe.assign]}." * (recipe.assign != "independent")
         apart = f", with each {' and '.join(by)} in one fold" * bool(by)
         return (
             f"Learned {card.target} for each {card.unit.value} from {len(sample):,} cases. "
             f"{LEARNERS[recipe.learner].about} on {', '.join(recipe.features)}{window}{selector}; "
-            f"scored in {self.validation.folds} folds{apart}."
+            f"scored in {self.validation.folds} folds{apart}.{assigned}"
         )
 
     def cases(self) -> pl.DataFrame:
@@ -99,7 +128,12 @@ class Result:
             "confusion": scores.confusion.tolist(),
             "features": list(card.recipe.features),
             "learner": card.recipe.learner,
-            "setting": {LEARNERS[card.recipe.learner].setting: self.model.classifier.setting},
+            "setting": {
+                LEARNERS[card.recipe.learner].setting: self.selected or self.model.classifier.setting
+            },
+            "assign": card.recipe.assign,
+            "meeting_types": list(card.meeting_types) or None,
+            "type_accuracy": self.type_accuracy,
             "selector": card.recipe.selector,
             "window": card.recipe.window and str(card.recipe.window),
             "left_out": {

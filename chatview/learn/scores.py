@@ -31,7 +31,7 @@ class Scores:
     accuracy_p_value: float
     balanced_p_value: float
     confusion: Ints
-    """By true class and predicted class."""
+    """By true class and predicted class. A case that got no label counts as missed, and is in no cell."""
 
 
 def _weights(truth: Ints, balanced: bool) -> Floats:
@@ -78,7 +78,7 @@ def p_value(truth: Ints, predicted: Ints, group: Ints, *, balanced: bool) -> flo
     group = np.unique(group, return_inverse=True)[1]
     weights, count = _weights(truth, balanced), int(group.max()) + 1
     if balanced:
-        chance = np.bincount(predicted, weights, truth.max() + 1)[truth].clip(0, 1)
+        chance = np.bincount(predicted + 1, weights, truth.max() + 2)[truth + 1].clip(0, 1)
         gains, noise = (truth == predicted) - chance, np.sqrt(chance * (1 - chance))
     else:
         gains = (truth == predicted).astype(float) - (truth == np.bincount(truth).argmax())
@@ -103,5 +103,5 @@ def scores_of(truth: Ints, predicted: Ints, group: Ints) -> Scores:
         1 / int(np.count_nonzero(sizes)),
         p_value(truth, predicted, group, balanced=False),
         p_value(truth, predicted, group, balanced=True),
-        tabulated(truth, predicted, (count, count)).toarray().astype(np.int64),
+        tabulated(truth, predicted + 1, (count, count + 1)).toarray()[:, 1:].astype(np.int64),
     )

@@ -10,14 +10,17 @@ from chatview.learn.cases import Cases, cases_of
 from chatview.learn.encoders import Encoder
 from chatview.learn.fitting import Classifier, side_by_side
 from chatview.learn.labelling import name_table
+from chatview.learn.meetings.assigner import Assigner, Decision
+from chatview.learn.meetings.company import Company, refuse_crowds
 from chatview.learn.recipe import Recipe
-from chatview.learn.validation import Features, conversations_of, decide, quietly
+from chatview.learn.validation import Features, conversations_of, decide, quietly, refuse_untimed
 from chatview.learn.windows import only_cases, only_rows, words_in
 from chatview.model.analyser import Progress
-from chatview.model.arrays import Floats, Ints
-from chatview.model.dialogue import Dialogue
+from chatview.model.arrays import Ints
+from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.model.labels import Unit
 from chatview.query.phrases import counted
+from chatview.query.talk.spurts import timed_rows
 
 _BATCH_WORDS = 1_000_000
 
@@ -33,6 +36,7 @@ class Card:
     verdict: str
     """How often it was right, to be shown wherever its predictions are."""
     cuts: tuple[float, ...] = ()
+    meeting_types: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,28 +44,42 @@ class Model:
     card: Card
     encoders: dict[str, Encoder]
     classifier: Classifier
+    assigner: Assigner | None = None
 
     def __repr__(self) -> str:
         return f"<Model of {self.card.target!r} for each {self.card.unit.value}>"
 
     def predict(
-        self, dialogue: Dialogue, rows: Ints | None = None, progress: Progress = quietly
+        self,
+        dialogue: Dialogue,
+        rows: Ints | None = None,
+        progress: Progress = quietly,
+        types: Ints | None = None,
     ) -> "Predictions":
-        """Label every case, however short, from the utterances in `rows` if those are given."""
-        cases = only_rows(cases_of(dialogue, self.card.unit), rows)
+        """Label every case, however short, from the utterances in `rows` if those are given.
+
+        `types` has each conversation's number among the card's meeting types. An unknown one is inferred.
+        """
+        cases, recipe = only_rows(cases_of(dialogue, self.card.unit), rows), self.card.recipe
+        found = Decision.blank(len(cases), len(self.card.classes))
         if not len(cases):
             if rows is None or len(rows):
                 raise ReadError(
                     f"The model labels each {self.card.unit.value}, and the input names none.",
                     "`chatview read` shows what was read.",
                 )
-            return Predictions(self.card, cases, np.empty((0, len(self.card.classes))), np.empty(0, int))
-        found, batches = np.empty((len(cases), len(self.card.classes))), _batches(cases)
-        for number, batch in enumerate(batches):
+            return Predictions(**vars(found), card=self.card, cases=cases)
+        refuse_untimed(cases, recipe)
+        if self.assigner:
+            refuse_crowds(cases)
+        for number, batch in enumerate(batches := _batches(cases)):
             progress(number / len(batches))
-            columns = Features.of(only_cases(cases, batch), self.card.recipe).columns(self.encoders)
-            found[batch] = self.classifier.probabilities(side_by_side([*columns.values()]), found.shape[1])
-        return Predictions(self.card, cases, found, decide(found))
+            features = Features.of(only_cases(cases, batch), recipe)
+            matrix = side_by_side([*features.columns(self.encoders).values()])
+            probabilities = self.classifier.probabilities(matrix, len(self.card.classes))
+            company = Company.of(features.cases, recipe, types)
+            found.put(batch, decide(probabilities, self.assigner, matrix, company, recipe))
+        return Predictions(**vars(found), card=self.card, cases=cases)
 
 
 def _batches(cases: Cases) -> list[Ints]:
@@ -73,23 +91,32 @@ def _batches(cases: Cases) -> list[Ints]:
 
 
 @dataclass(frozen=True, eq=False)
-class Predictions:
+class Predictions(Decision):
     card: Card
     cases: Cases
-    probabilities: Floats
-    """By case and class."""
-    predicted: Ints
 
     def table(self) -> pl.DataFrame:
-        """Return the unit's columns, `label` and `probability`."""
-        return name_table(self.cases).with_columns(
-            label=pl.Series(self.card.classes).gather(self.predicted),
-            probability=self.probabilities[np.arange(len(self.predicted)), self.predicted].round(4),
-        )
+        """Return the unit's columns, `label` and `probability`, and any meeting type."""
+        columns = self.columns(self.card.classes, self.card.meeting_types)
+        return name_table(self.cases).with_columns(**columns).with_columns(pl.col(pl.Float64).round(4))
 
     @property
     def notices(self) -> list[str]:
-        recipe = self.card.recipe
-        short = int((words_in(self.cases) < max(1, recipe.min_words)).sum()) if recipe.reads_text else 0
-        warning = f"The labels of {counted(short, 'case')} rest on fewer words than the model was scored on."
-        return [f"These labels are predictions. {self.card.verdict}", *[warning] * bool(short)]
+        recipe, cases = self.card.recipe, self.cases
+        short = int((words_in(cases) < max(1, recipe.min_words)).sum()) if recipe.reads_text else 0
+        timed = np.unique(cases.case_of[cases.dialogue.derived(timed_rows) & (cases.case_of != UNKNOWN)])
+        untimed = (len(cases) - len(timed)) * ("timing" in recipe.features)
+        spare, guessed = int((self.predicted == UNKNOWN).sum()), ~np.isnan(self.type_probability)
+        inferred = cases.keys.filter(guessed)["conversation"].n_unique() if guessed.any() else 0
+        notices = [
+            short
+            and f"The labels of {counted(short, 'case')} rest on fewer words than the model was scored on.",
+            untimed and f"The model uses timing, which is unknown for {counted(untimed, 'case')}.",
+            spare and f"No role was left for {counted(spare, 'person', 'people')}.",
+            inferred
+            and f"Inferred the type of {counted(inferred, 'meeting')}, given none that the model knows.",
+        ]
+        return [
+            f"These labels are predictions. {self.card.verdict}",
+            *(n for n in notices if isinstance(n, str)),
+        ]

@@ -5,13 +5,13 @@ import numpy as np
 from chatview.errors import ReadError
 from chatview.learn import wording
 from chatview.learn.explaining import rules, telling_features
-from chatview.learn.fitting import Block, fit, side_by_side
+from chatview.learn.fitting import Block, side_by_side
 from chatview.learn.labelling import Labelled
 from chatview.learn.recipe import Recipe
 from chatview.learn.result import Result
 from chatview.learn.scores import mean_of, scores_of
 from chatview.learn.trained import Card, Model
-from chatview.learn.validation import Features, quietly, sample_of, validate
+from chatview.learn.validation import Features, quietly, sample_of, teach, validate
 from chatview.model.analyser import Progress
 
 
@@ -24,13 +24,15 @@ def learn(
     truth, group, everyone = sample.truth, sample.grouping.group, np.arange(len(sample))
     features = Features.of(sample.cases, recipe, lambda done: progress(0.1 * done))
     encoders = features.encoders(everyone, recipe.seed)
-    blocks = [Block(matrix[everyone]) for matrix in features.columns(encoders).values()]
-    if not any(block.matrix.nnz for block in blocks):
+    columns = features.columns(encoders)
+    blocks = {name: Block(matrix[everyone]) for name, matrix in columns.items()}
+    if not any(block.matrix.nnz for block in blocks.values()):
         raise ReadError(
             f"There is nothing to learn from: no feature tells cases apart in {', '.join(recipe.features)}.",
             "Choose other feature groups, or label more cases.",
         )
-    classifier = fit(blocks, truth, group, recipe, lambda: progress(0.1))
+    company = sample.company(features.cases, recipe)
+    classifier, assigner = teach(sample, columns, blocks, everyone, company, recipe, lambda: progress(0.1))
     groups = recipe.features if leave_out and len(recipe.features) > 1 else ()
     validation = validate(sample, features, recipe, lambda done: progress(0.15 + 0.8 * done), groups)
     scores = scores_of(truth, validation.predicted, group)
@@ -42,8 +44,11 @@ def learn(
     progress(0.95)
     verdict = wording.verdict(scores, sample.classes[np.bincount(truth).argmax()], balanced=recipe.balance)
     verdict += " The same people were in training and test." * bool(sample.grouping.shared_people)
-    card = Card(labelled.target, sample.cases.unit, sample.classes, recipe, verdict, labelled.cuts)
-    model, matrix = Model(card, encoders, classifier), side_by_side([block.matrix for block in blocks])
+    verdict += " Each meeting's type was given." * (bool(sample.types) and not recipe.infer_type)
+    unit, types = sample.cases.unit, sample.type_names
+    card = Card(labelled.target, unit, sample.classes, recipe, verdict, labelled.cuts, types)
+    model = Model(card, encoders, classifier, assigner)
+    matrix = side_by_side([block.matrix for block in blocks.values()])
     telling = telling_features(model, features.cases, matrix, truth)
     progress(1)
     return Result(model, validation, scores, telling, left_out, rules(model, matrix, truth))

@@ -7,14 +7,18 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from chatview.errors import ReadError
+from chatview.errors import ReadError, UsageError
 from chatview.learn.cases import Cases
 from chatview.learn.encoders import Encoder, Raw, encoded, extract, fit_encoder
+from chatview.learn.features import GROUPS
 from chatview.learn.features.counts import Sparse
-from chatview.learn.fitting import Block, fit, side_by_side
+from chatview.learn.fitting import Block, Classifier, fit_and_try, side_by_side
 from chatview.learn.folds import Grouping, confined_classes, deal, grouping_of
 from chatview.learn.labelling import Labelled, name_table
 from chatview.learn.learners import LEARNERS
+from chatview.learn.meetings.assigner import Assigner, Decision, Meetings, fit_assigner
+from chatview.learn.meetings.company import Company, refuse_crowds
+from chatview.learn.meetings.types import MeetingTypes
 from chatview.learn.recipe import Recipe
 from chatview.learn.windows import only_cases, windowed, words_in
 from chatview.model.analyser import Progress
@@ -22,6 +26,9 @@ from chatview.model.arrays import Floats, Ints
 from chatview.model.dialogue import UNKNOWN
 from chatview.model.labels import Unit
 from chatview.query.phrases import counted
+from chatview.query.talk.spurts import timed_rows
+
+_MOST_PAIRED_CLASSES = 12
 
 
 def quietly(_: float) -> None:
@@ -40,13 +47,50 @@ class Sample:
     grouping: Grouping
     too_short: int
     notices: tuple[str, ...]
+    types: MeetingTypes | None = None
 
     def __len__(self) -> int:
         return len(self.truth)
 
+    @property
+    def type_names(self) -> tuple[str, ...]:
+        return self.types.names if self.types else ()
+
+    def company(self, windowed: Cases, recipe: Recipe) -> Company | None:
+        return Company.of(windowed, recipe, self.types.stated if self.types else None)
+
+
+def refuse_untimed(cases: Cases, recipe: Recipe) -> None:
+    if (
+        recipe.settled(cases.dialogue).features == ("timing",)
+        and not cases.dialogue.derived(timed_rows).any()
+    ):
+        raise ReadError(
+            "Timing needs start and end times, and no utterance of the input has both.",
+            "Use a recording's timed transcript or RTTM file, or learn from words.",
+        )
+
+
+def _refuse_unsuited(labelled: Labelled, recipe: Recipe) -> None:
+    is_pairwise, unit = LEARNERS[recipe.learner].pairwise, labelled.cases.unit
+    if recipe.labels_together and unit is not Unit.PARTICIPANT:
+        choice = f"--learner {recipe.learner}" if is_pairwise else f"--assign {recipe.assign}"
+        raise UsageError(
+            f"{choice} labels people within conversations, but these labels are for each {unit.value}.",
+            "Give the labels both a conversation and a speaker column, or leave that option out.",
+        )
+    if is_pairwise and len(labelled.classes) > _MOST_PAIRED_CLASSES:
+        raise ReadError(
+            f"The learner {recipe.learner} takes up to {_MOST_PAIRED_CLASSES} classes.", "Choose another."
+        )
+    if recipe.meeting_type and not labelled.types:
+        raise UsageError("Meeting types cannot be used here.", "Leave out --meeting-type.")
+    refuse_untimed(labelled.cases, recipe)
+
 
 def sample_of(labelled: Labelled, recipe: Recipe) -> Sample:
     """Leave out cases that are too short and classes of one case, and group the rest."""
+    _refuse_unsuited(labelled, recipe)
     cases, class_of = labelled.cases, labelled.class_of.copy()
     short = np.zeros(len(cases), bool)
     if recipe.settled(cases.dialogue).reads_text:
@@ -89,7 +133,11 @@ def sample_of(labelled: Labelled, recipe: Recipe) -> Sample:
     if (conversation := conversations_of(cases)) is not None:
         company = np.setdiff1d(np.flatnonzero(np.isin(conversation, conversation[numbers])), numbers)
     present = only_cases(cases, np.r_[numbers, company])
-    return Sample(present, numbers, classes, truth, grouping, int(short.sum()), tuple(notices))
+    if recipe.labels_together:
+        refuse_crowds(present)
+    return Sample(
+        present, numbers, classes, truth, grouping, int(short.sum()), tuple(notices), labelled.types
+    )
 
 
 def conversations_of(cases: Cases) -> Ints | None:
@@ -115,8 +163,10 @@ class Features:
 
     def encoders(self, train: Ints, seed: int) -> dict[str, Encoder]:
         centred = self.cases.unit is Unit.PARTICIPANT
+        terms = any(GROUPS[name].kind == "counts" for name in self.raw)
         return {
-            name: fit_encoder(name, raw, train, seed=seed, centred=centred) for name, raw in self.raw.items()
+            name: fit_encoder(name, raw, train, seed=seed, centred=centred, beside_terms=terms)
+            for name, raw in self.raw.items()
         }
 
     def columns(self, encoders: dict[str, Encoder]) -> dict[str, Sparse]:
@@ -124,19 +174,48 @@ class Features:
         return {name: encoded(encoder, self.raw[name], conversations) for name, encoder in encoders.items()}
 
 
-def decide(probabilities: Floats) -> Ints:
+def teach(
+    sample: Sample,
+    columns: dict[str, Sparse],
+    blocks: dict[str, Block],
+    train: Ints,
+    company: Company | None,
+    recipe: Recipe,
+    tick: Callable[[], None],
+    setting: float = 0,
+) -> tuple[Classifier, Assigner | None]:
+    """Fit to the `train` cases, whose rows of some of the `columns` are the `blocks`."""
+    truth, group = sample.truth[train], sample.grouping.group[train]
+    classifier, tried = fit_and_try([*blocks.values()], truth, group, recipe, tick, setting)
+    if company is None:
+        return classifier, None
+    company = company.around(train)
+    labelled = np.searchsorted(company.rows, train)
+    truths, groups = np.full((2, len(company.rows)), UNKNOWN)
+    truths[labelled], groups[labelled] = truth, group
+    held_out = np.zeros((len(company.rows), len(sample.classes)))
+    held_out[np.ix_(labelled, classifier.known)] = tried
+    matrix = side_by_side([columns[name][company.rows] for name in blocks])
+    meetings = Meetings(company, matrix, truths, groups, held_out, len(sample.type_names))
+    return classifier, fit_assigner(meetings, recipe, tick)
+
+
+def decide(
+    probabilities: Floats, assigner: Assigner | None, matrix: Sparse, company: Company | None, recipe: Recipe
+) -> Decision:
     """Choose each case's class. The folds and `predict` both go through here."""
-    return np.asarray(probabilities.argmax(axis=1))
+    if assigner and company:
+        return assigner.assign(probabilities, matrix, company, recipe)
+    blank = Decision.blank(*probabilities.shape)
+    return replace(blank, probabilities=probabilities, predicted=probabilities.argmax(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
-class Validation:
+class Validation(Decision):
     """What each case of a sample got from a model that had not seen its fold."""
 
     sample: Sample
     fold: Ints
-    probabilities: Floats
-    predicted: Ints
     without: dict[str, Ints] = field(default_factory=dict)
     """The predictions with each feature group left out, if they were asked for."""
 
@@ -146,15 +225,14 @@ class Validation:
 
     def table(self) -> pl.DataFrame:
         """Return each case's names, `fold`, `truth`, and the `label` and `probability` that it got."""
-        classes = pl.Series(self.sample.classes)
+        sample = self.sample
         return (
-            name_table(self.sample.cases)
-            .head(len(self.sample))
+            name_table(sample.cases)
+            .head(len(sample))
             .with_columns(
                 fold=self.fold + 1,
-                truth=classes.gather(self.sample.truth),
-                label=classes.gather(self.predicted),
-                probability=self.probabilities[np.arange(len(self.fold)), self.predicted],
+                truth=pl.Series(sample.classes).gather(sample.truth),
+                **self.columns(sample.classes, sample.type_names),
             )
         )
 
@@ -168,25 +246,28 @@ def cross_validate(labelled: Labelled, recipe: Recipe, progress: Progress = quie
 def validate(
     sample: Sample, features: Features, recipe: Recipe, progress: Progress, leave_out: Sequence[str] = ()
 ) -> Validation:
-    """Each group in `leave_out` gives a further run without it, with each fold's own setting."""
-    truth, group = sample.truth, sample.grouping.group
-    fold = deal(group, truth, recipe.folds, recipe.seed)
-    folds, runs = int(fold.max()) + 1, ("", *leave_out)
-    found = np.zeros((len(runs), len(sample), len(sample.classes)))
+    """Each group in `leave_out` gives a further run without it, with each fold's own setting.
+
+    Unlabelled people compete for a meeting's labels, as they would in `predict`.
+    """
+    fold = deal(sample.grouping.group, sample.truth, recipe.folds, recipe.seed)
+    folds, runs, classes = int(fold.max()) + 1, ("", *leave_out), len(sample.classes)
+    found = [Decision.blank(len(sample), classes) for _ in runs]
+    company = sample.company(features.cases, recipe)
     for each in range(folds):
         train, test = np.flatnonzero(fold != each), np.flatnonzero(fold == each)
         columns = features.columns(features.encoders(train, recipe.seed))
         blocks = {name: Block(matrix[train]) for name, matrix in columns.items()}
+        present = company and (company.untyped() if recipe.infer_type else company).around(test)
         setting = 0.0
         for run, left_out in enumerate(runs):
             tick: Callable[[], None] = partial(progress, (each + run / len(runs)) / folds)
             tick()
-            names = [name for name in blocks if name != left_out]
-            classifier = fit(
-                [blocks[name] for name in names], truth[train], group[train], recipe, tick, setting
-            )
+            used = {name: block for name, block in blocks.items() if name != left_out}
+            classifier, assigner = teach(sample, columns, used, train, company, recipe, tick, setting)
             setting = setting or classifier.setting
-            held_out = side_by_side([columns[name][test] for name in names])
-            found[run, test] = classifier.probabilities(held_out, len(sample.classes))
-    whole = Validation(sample, fold, found[0], decide(found[0]))
-    return replace(whole, without=dict(zip(leave_out, map(decide, found[1:]), strict=True)))
+            held_out = side_by_side([columns[name][present.rows if present else test] for name in used])
+            probabilities = classifier.probabilities(held_out, classes)
+            found[run].put(test, decide(probabilities, assigner, held_out, present, recipe))
+    without = {name: each.predicted for name, each in zip(leave_out, found[1:], strict=True)}
+    return Validation(**vars(found[0]), sample=sample, fold=fold, without=without)

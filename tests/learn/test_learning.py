@@ -32,7 +32,7 @@ def little_tuning(monkeypatch):
         monkeypatch.setitem(LEARNERS, name, replace(learner, grid=learner.grid[: 1 + (name == "tree")]))
 
 
-@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize("learner", [name for name, each in LEARNERS.items() if not each.pairwise])
 def test_every_learner_labels_new_calls_alike_before_and_after_saving(learner, calls, tmp_path):
     result = chatview.train(*calls(18, KINDS), "kind", learner=learner, **QUICK)
     new, labels = calls(12, KINDS, seed=1)

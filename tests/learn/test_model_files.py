@@ -64,7 +64,7 @@ def filled(part, value):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda content: content.update(format=2), "newer"),
+        (lambda content: content.update(format=3), "newer"),
         (lambda content: content["card"]["recipe"].update(features=["os"]), "no feature group called os"),
         (lambda content: content["card"].update(classes=["one"]), "damaged"),
         (lambda content: content["classifier"].update(type="Popen"), "damaged"),

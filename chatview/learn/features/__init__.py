@@ -13,6 +13,8 @@ class Group:
     kind: Literal["counts", "topics", "measures"] = "measures"
     """The module of the group's name has `measure` for measures, and `count` for the other kinds."""
     reads_text: bool = True
+    weight_beside_terms: float = 1.0
+    """At full weight, timing costs a model of AMI's roles from words about a point."""
 
 
 GROUPS = {
@@ -26,7 +28,9 @@ GROUPS = {
     "entities": Group("Dates, times, addresses, links and phone numbers"),
     "lexical": Group("Word classes"),
     "morphology": Group("Clitics and endings"),
-    "timing": Group("Who speaks when: talk, pauses, overlaps and order", reads_text=False),
+    "timing": Group(
+        "Who speaks when: talk, pauses, overlaps and order", reads_text=False, weight_beside_terms=0.3
+    ),
 }
 _ARABIC_SHARE = 0.2
 

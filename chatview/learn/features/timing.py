@@ -17,7 +17,7 @@ from chatview.query.talk.habits import Meeting, habits, sequence
 from chatview.query.talk.leader import has_leader, leader_model
 from chatview.query.talk.spurts import Talk, talk_of
 
-_PAPER = {
+PAPER = {
     "p_speak": "probability of speaking",
     "p_start": "probability of starting in silence",
     "p_continue": "probability of continuing alone",
@@ -57,7 +57,7 @@ def measure(cases: Cases, options: FeatureOptions) -> Measures:
 def _own(meeting: Meeting, floor: Floor, frames: Frames) -> dict[str, Floats]:
     each = meeting.each
     spurts, seconds = each(np.ones(len(meeting.seconds))), each(meeting.seconds)
-    return {_PAPER[name]: values for name, values in frames.probabilities.items()} | {
+    return {PAPER[name]: values for name, values in frames.probabilities.items()} | {
         "seconds per talkspurt (log)": np.log1p(seconds / spurts),
         "share of talkspurts that open a turn": each(floor.turn) / spurts,
         "share of talkspurts that are back-channels": each(floor.backchannel) / spurts,
