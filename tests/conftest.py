@@ -1,11 +1,15 @@
 import os
+import tomllib
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import polars as pl
 import pytest
 from hypothesis import settings
 
+from chatview.engine.registry import available
 from chatview.model.assemble import assemble
+from chatview.readers import available_readers
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -18,6 +22,28 @@ def private_folders(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("CHATVIEW_CACHE_DIR", str(home / "cache"))
     monkeypatch.setenv("CHATVIEW_CONFIG_DIR", str(home / "config"))
+
+
+@pytest.fixture
+def example_plugin(tmp_path_factory, monkeypatch):
+    """Register the example's own entry points as an installer would, and give its .dist-info folder."""
+    example = Path(__file__).parents[1] / "examples" / "chatview-radio"
+    groups = tomllib.loads((example / "pyproject.toml").read_text("utf-8"))["project"]["entry-points"]
+    info = tmp_path_factory.mktemp("site") / "chatview_radio-1.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Name: chatview-radio\nVersion: 1\n")
+    with (info / "entry_points.txt").open("w") as file:
+        for group, points in groups.items():
+            print(
+                f"[{group}]", *(f"{name} = {target}" for name, target in points.items()), sep="\n", file=file
+            )
+    monkeypatch.syspath_prepend(example)
+    monkeypatch.syspath_prepend(info.parent)
+    available.cache_clear()
+    available_readers.cache_clear()
+    yield info
+    available.cache_clear()
+    available_readers.cache_clear()
 
 
 def build_dialogue(rows, **columns):

@@ -12,6 +12,7 @@ from chatview import readers
 from chatview.errors import ReadError
 from chatview.model.dialogue import Dialogue
 from chatview.model.edits import Edits
+from chatview.plugins import plugin_versions
 from chatview.state.background import in_background
 from chatview.store.cache import Cache, files_key
 from chatview.store.project import SUFFIX, Project, is_project, read_project
@@ -72,7 +73,8 @@ def start_reading(
 def _read(
     paths: list[Path], format: str | None, settings: Mapping[str, str], cache: Cache | None
 ) -> Dialogue:
-    key = partial(files_key, paths, format, sorted(settings.items()), list(readers.available_readers()))
+    known_readers = list(readers.available_readers()), plugin_versions("chatview.readers")
+    key = partial(files_key, paths, format, sorted(settings.items()), known_readers)
     before, began = key() if cache else "", time.monotonic()
     if cache and (known := cache.load_dialogue(before)):
         return known

@@ -80,15 +80,20 @@ def _usable_settings(project: Project) -> dict[str, str]:
 
 
 def current_layers(project: Project, plan: Plan) -> dict[str, Layer]:
-    """Return the stored layers that the plan wants, and that today's analysers would make the same way."""
+    """Return the stored layers that the plan wants, and that today's analysers would make the same way.
+
+    Those of a plug-in that is not installed are kept, since nothing here could make them again.
+    """
     before = Plan(settings=_usable_settings(project))
+
+    def is_current(name: str) -> bool:
+        same_version = project.method.versions.get(name) == available()[name].version
+        return same_version and plan.configured(name) == before.configured(name)
+
     return {
         name: layer
         for name, layer in project.layers.items()
-        if name in available()
-        and plan.includes(name)
-        and project.method.versions.get(name) == available()[name].version
-        and plan.configured(name) == before.configured(name)
+        if plan.includes(name) and (name not in available() or is_current(name))
     }
 
 
@@ -105,7 +110,8 @@ def analysed(
     layers = current_layers(project, plan)
     if missing := [analyser for analyser in analysers if analyser.name not in layers]:
         layers |= finished_layers(Run(project.dialogue, missing, cache), watch)
-    layers = {analyser.name: layers[analyser.name] for analyser in analysers}
+    uninstalled = {name: layer for name, layer in layers.items() if name not in available()}
+    layers = {analyser.name: layers[analyser.name] for analyser in analysers} | uninstalled
     workspace = Workspace(Analysis(project.dialogue, layers, plan.settings), edits=project.edits)
     workspace.plan = plan
     _show_topics(workspace, _view_under(project, asked))

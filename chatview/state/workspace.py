@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Flag, auto
 
-from chatview.engine.registry import Plan
+from chatview.engine.registry import Plan, available
 from chatview.engine.run import Job, Run
 from chatview.model.arrays import Ints
 from chatview.model.axis import Interval
@@ -254,6 +254,8 @@ class Workspace:
             for name, job in self.jobs.items()
             if job.layer and name in analysers and analysers[name] == self.plan.configured(name)
         }
+        # A project may hold the layer of a plug-in that is not installed, which no plan can name.
+        kept |= {name: job for name, job in self.jobs.items() if job.layer and name not in available()}
         self.plan = plan
         if any(job.layer and name not in kept for name, job in self.jobs.items()):
             # The numbers of topics and entities mean nothing in another analysis.
@@ -261,7 +263,7 @@ class Workspace:
                 lambda step: _Step(step.selection.without("topics").without("entities"), None, step.edits)
             )
             self._label_words = self.excerpt = None
-        self.jobs = {name: kept.get(name, Job()) for name in analysers}
+        self.jobs = {name: kept.get(name, Job()) for name in analysers} | kept
         self._run = Run(
             self.source.dialogue, [analysers[name] for name in analysers if name not in kept], self.cache
         )

@@ -20,7 +20,7 @@ from chatview.query.plugin_lanes import Lane, LaneFigures, LaneIndex, plugin_lan
 from chatview.state.workspace import Change, Excerpt, Workspace
 
 _BIN_PX = 8
-_BAR_PX = ROW_PX - 6
+_BAR_PX = ROW_PX - 8
 _MOST_ROWS = 8
 
 
@@ -137,9 +137,8 @@ class PluginRows(RowsView):
 
 def _number(value: float) -> str:
     """Write whole and large numbers in full, and others to three figures."""
-    return (f"{value + 0:,.0f}" if value == round(value) or abs(value) >= 100 else f"{value:.3g}").replace(
-        "-", "−"
-    )
+    in_full = float(value).is_integer() or abs(value) >= 100
+    return format(value + 0.0, ",.0f" if in_full else ".3g").replace("-", "−")
 
 
 class PluginsPanel(Panel):
