@@ -1,4 +1,7 @@
-"""Use an installed chatview on a sample that came with it. Run with its Python, outside the checkout."""
+"""Use an installed chatview and the example plug-in. Run with their Python, outside the checkout.
+
+The argument is the path of the plug-in's sample.
+"""
 
 import json
 import subprocess
@@ -13,8 +16,8 @@ from chatview.data_files import data_path
 SAMPLE = data_path("sample_data", "Water utility calls.csv")
 
 
-def chatview(*arguments: str) -> list[str]:
-    command = [Path(sys.executable).with_name("chatview"), *arguments, SAMPLE]
+def chatview(*arguments: str, sample: Path = SAMPLE) -> list[str]:
+    command = [Path(sys.executable).with_name("chatview"), *arguments, sample]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout.splitlines()
 
 
@@ -38,4 +41,12 @@ assert (picture.width(), picture.height()) == (1200, 800), f"the picture is {pic
 colours = {picture.pixel(x, y) for x in range(0, 1200, 4) for y in range(0, 800, 4)}
 assert len(colours) > 200, f"the picture has only {len(colours)} colours"
 
-print(f"The install works: {len(entities)} entities, {len(graph)} nodes and a picture.")
+log, only = Path(sys.argv[1]), ("--only", "calls")
+calls = chatview("table", "utterances", *only, "--set", "calls.urgent=kettle", "--json", sample=log)
+urgent = [call["speaker"] for call in map(json.loads, calls) if call["urgent_words"]]
+assert (len(calls), urgent) == (22, ["Base"]), f"the plug-in read {len(calls)} calls, urgent from {urgent}"
+# The command fails if the panel has nothing to show.
+chatview("render", *only, "--view", "plugins", "-o", "plugins.png", sample=log)
+assert not QImage("plugins.png").isNull(), "the plug-in's figure is not a picture"
+
+print(f"The install works: {len(entities)} entities, {len(graph)} nodes, a picture and a plug-in.")

@@ -1,7 +1,7 @@
 """Set chatview up in .venv and run it or its tests. Needs nothing but Python 3.11 or later.
 
 python scripts/dev.py run [ARGS]     open the viewer on a sample; ARGS are chatview's options or your files
-python scripts/dev.py test [ARGS]    run the tests; ARGS go to pytest
+python scripts/dev.py test [ARGS]    run the tests on up to four cores; ARGS go to pytest
 python scripts/dev.py libraries      print the command that installs what Qt lacks on this Linux
 """
 
@@ -153,7 +153,10 @@ def run(arguments: "list[str]") -> int:
 
 def run_tests(arguments: "list[str]") -> int:
     os.chdir(ROOT)
-    return call(PYTHON, "-m", "pytest", *arguments)
+    # For one file, starting workers would take longer than the tests.
+    one_file = any(argument.partition("::")[0].endswith(".py") for argument in arguments)
+    workers = [] if one_file else ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+    return call(PYTHON, "-m", "pytest", *workers, *arguments)
 
 
 def main(arguments: "list[str]") -> int:
@@ -167,6 +170,8 @@ def main(arguments: "list[str]") -> int:
     if command not in ("run", "test"):
         say(__doc__)
         return 0 if command in ("-h", "--help") else 2
+    # The install leaves compiling to first use. Were that not kept, every start would take seconds longer.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     ensure_libraries()
     ensure_environment()
     return (run if command == "run" else run_tests)(arguments[1:])

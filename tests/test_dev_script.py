@@ -65,3 +65,10 @@ def test_with_no_display_run_draws_a_sample_to_a_file(dev, capsys):
     *command, sample = dev.calls[0]
     assert command[-3:] == ["render", "-o", "chatview.png"] and Path(sample).is_file()
     assert "chatview.png" in capsys.readouterr().err
+
+
+def test_the_suite_is_shared_between_cores_and_one_file_is_not(dev, monkeypatch):
+    monkeypatch.chdir(dev.ROOT)
+    dev.run_tests(["-q"])
+    dev.run_tests(["tests/test_api.py::test_something"])
+    assert ["--numprocesses=auto" in command for command in dev.calls] == [True, False]
