@@ -135,7 +135,7 @@ class Menus:
             when=lambda open: bool(open.dialogue.axis.zone),
         )
         menu.addSeparator()
-        themes = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
+        themes = {"system": "Follow the &system", "light": "L&ight", "dark": "&Dark"}
         choices = {
             name: self.always(menu, text, partial(window.set_theme, name)) for name, text in themes.items()
         }

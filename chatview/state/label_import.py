@@ -11,7 +11,7 @@ import polars as pl
 from chatview.errors import ReadError
 from chatview.learn.cases import cases_of
 from chatview.learn.classes import UNKNOWN_MARKS, folded
-from chatview.learn.labelling import _as_text, _find, _key_columns
+from chatview.learn.labelling import KEY_NAMES, _as_text, _find, _key_columns, heading
 from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.model.labels import Unit
 from chatview.state.label_files import read_labels
@@ -64,11 +64,24 @@ def match_file(path: Path, real: Dialogue, shown: Dialogue) -> Matched:
 
 def _located(table: pl.DataFrame, dialogue: Dialogue) -> tuple[Unit, list[str], pl.DataFrame]:
     """Return the unit, the columns that name cases, and each row's numbers or nulls."""
-    keys = _key_columns(table, dialogue, "", "")
+    keys = _key_columns(_rows_about(table, dialogue), dialogue, "", "")
     unit = Unit.PARTICIPANT if len(keys) > 1 else Unit(*keys)
     cases = cases_of(dialogue, unit)
     found = pl.Series(np.array(_find(cases, table.select(*keys.values()).rows()), np.int64))
     return unit, list(keys.values()), cases.keys.select(pl.all().gather(found.replace(UNKNOWN, None)))
+
+
+def _rows_about(table: pl.DataFrame, dialogue: Dialogue) -> pl.DataFrame:
+    """A file may label many more meetings than are open. Those rows must not hide what its columns are."""
+    for key, names in (("conversation", dialogue.conversations), ("speaker", dialogue.written_names)):
+        known = set(map(folded, names))
+        for column in table.columns:
+            named = (
+                [folded(cell) in known for cell in table[column]] if heading(column) in KEY_NAMES[key] else []
+            )
+            if any(named):
+                return table.filter(named)
+    return table
 
 
 def _offer(cases: pl.DataFrame, cells: pl.Series) -> Offer:

@@ -15,7 +15,7 @@ from chatview.learn.labelling import KEY_NAMES, heading, name_table
 from chatview.learn.recipe import Recipe
 from chatview.learn.result import Result
 from chatview.learn.studies.result import StudyResult
-from chatview.learn.trained import Predictions
+from chatview.learn.trained import Model, Predictions
 from chatview.learn.windows import only_rows
 from chatview.model.analyser import Progress
 from chatview.model.arrays import Ints
@@ -37,6 +37,8 @@ class Choices:
     group: str = ""
     """The stored name of a label whose cases stay in one fold."""
     only_selected: bool = False
+    meeting_type: str = ""
+    """The stored name of a label that gives each meeting's type. `Lesson.recipe` has its heading."""
     by: str = ""
     """The stored name of the second label, for a study that takes one."""
 
@@ -196,12 +198,22 @@ class Lesson:
     def group(self) -> str | None:
         return self.headings.get(self.choices.group)
 
+    @property
+    def recipe(self) -> Recipe:
+        recipe, types = self.choices.recipe, self.headings.get(self.choices.meeting_type, "")
+        return replace(recipe, meeting_type=types, infer_type=recipe.infer_type and bool(types))
+
+    def predict(self, model: Model, analysis: Analysis, rows: Ints, progress: Progress) -> Predictions:
+        """Label every case, with the meetings' types if the model was given those."""
+        types = self.table if model.card.meeting_types else None
+        return learning.predict(analysis, model, rows, progress, types)
+
     def train(self, progress: Progress) -> Result:
         return learning.train(
             self.analysis,
             self.table,
             self.target,
-            self.choices.recipe,
+            self.recipe,
             group=self.group,
             rows=self.rows,
             progress=progress,
@@ -213,7 +225,7 @@ class Lesson:
             name,
             self.table if self.headings else None,
             self.headings.get(self.key),
-            self.choices.recipe,
+            self.recipe,
             by=self.headings.get(self.choices.by),
             group=self.group,
             rows=self.rows,
@@ -232,7 +244,7 @@ class Lesson:
 
 
 def _basis(workspace: Workspace, key: str, choices: Choices) -> dict[str, object]:
-    edits, used = workspace.edits, (key, choices.group, choices.by)
+    edits, used = workspace.edits, (key, choices.group, choices.by, choices.meeting_type)
     return {
         "the labels": [column for column in edits.labels if column.name in used and not column.predicted],
         "the corrections": edits.corrections,
@@ -244,7 +256,9 @@ def keep_predictions(workspace: Workspace, key: str, found: Predictions, real_va
     """Store predictions, under the real spelling of any class that was learned in disguise."""
     table = found.table()
     real = {name: real_values.get(folded(name), name) for name in found.card.classes}
-    cases = found.cases.keys.with_columns(table["label"].replace(real), table["probability"])
+    cases = found.cases.keys.with_columns(table["label"].replace(real), table["probability"]).drop_nulls(
+        "label"
+    )
     set_predictions(
         workspace, key, found.card.unit, cases, " ".join([found.card.verdict, *found.notices[1:]])
     )

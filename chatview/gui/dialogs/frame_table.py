@@ -46,6 +46,12 @@ def show_frame(view: QTableView, frame: pl.DataFrame) -> None:
     model.replace(frame)
 
 
+def fit_height(view: QTableView, most_rows: int) -> None:
+    """Make a table just tall enough for its rows, or for so many of them."""
+    rows_px = min(view.model().rowCount(), most_rows) * view.verticalHeader().defaultSectionSize()
+    view.setFixedHeight(view.horizontalHeader().sizeHint().height() + rows_px + 2 * view.frameWidth() + 2)
+
+
 def frame_table(frame: pl.DataFrame, name: str) -> QTableView:
     view = QTableView(showGrid=False, wordWrap=False)
     view.setTabKeyNavigation(False)

@@ -23,7 +23,7 @@ from chatview.model.arrays import Ints
 from chatview.query.phrases import counted
 from chatview.query.selection_words import clipped
 
-_ROW_PX, _AXIS_PX, _NAME_PX, _WORDS_PX = 34, 20, 140, 230
+_ROW_PX, _AXIS_PX, _NAME_PX, _WORDS_PX = 40, 20, 150, 210
 _CELL_PX, _MOST_ROWS_IN_VIEW = (84, 36), 10
 
 
@@ -69,7 +69,7 @@ class SpanChart(QWidget):
         words = QRectF(self.width() - _WORDS_PX, top, _WORDS_PX, _ROW_PX / (1 + bool(span.remark)))
         painting.text(painter, words, span.words, colours.text)
         painting.text(
-            painter, words.translated(0, _ROW_PX / 2 - 1), span.remark, colours.muted, font(Size.SMALL)
+            painter, words.translated(0, _ROW_PX / 2 - 4), span.remark, colours.muted, font(Size.SMALL)
         )
         ink = colours.accent if span.clear else colours.mark
         low, high, x = self.x_of(estimate.low), self.x_of(estimate.high), self.x_of(span.reference)
@@ -91,6 +91,7 @@ class _Shaded(QStyledItemDelegate):
         fill = colour(hue, round(0.1 + 0.5 * share, 2)) if share else colour(colours.band)
         chosen = option.state & QStyle.StateFlag.State_Selected
         painter.save()
+        painter.fillRect(option.rect, colour(colours.surface))
         painting.rounded(painter, area, 5, fill, colour(colours.text) if chosen else None)
         ink = colours.text if share else colours.muted
         painting.text(painter, area, index.data(), ink, font(bold=right), painting.CENTRE)
@@ -100,7 +101,7 @@ class _Shaded(QStyledItemDelegate):
 class ConfusionTable(QTableWidget):
     """True classes down and predicted classes across, shaded by the share of each row."""
 
-    def __init__(self, classes: Sequence[str], counts: Ints) -> None:
+    def __init__(self, classes: Sequence[str], counts: Ints, totals: Ints) -> None:
         super().__init__(len(classes), len(classes))
         named(styled(self, "sheet"), "confusion", "Confusion matrix: your labels down, predictions across")
         self.setShowGrid(False)
@@ -110,7 +111,6 @@ class ConfusionTable(QTableWidget):
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self.setItemDelegate(_Shaded(self))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        totals = counts.sum(axis=1)
         self.setHorizontalHeaderLabels(list(classes))
         self.setVerticalHeaderLabels([clipped(name, 20) for name in classes])
         for (truth, guess), count in np.ndenumerate(counts):

@@ -1,5 +1,6 @@
 """The sheet of cases, with the count of each class above it and the ways on from predictions below."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
@@ -15,7 +16,6 @@ from chatview.gui.learning.sheet import Sheet
 from chatview.gui.learning.wording import cases_counted
 from chatview.learn.wording import CAUTION
 from chatview.model.arrays import Ints
-from chatview.model.selection import Selection
 from chatview.query.graphs.appearance import Look
 from chatview.query.labels import picks_of
 from chatview.query.selection_words import clipped
@@ -59,7 +59,7 @@ class LabelsPage(QWidget):
         keys = row(ElidedLabel(_KEYS, "note"), margins=(MARGIN_PX, 5))
         self.setLayout(column(self.predictions, classes, self.sheet, keys, gap=0))
 
-    def _menu_button(self, text: str, role: str, fill: object) -> QPushButton:
+    def _menu_button(self, text: str, role: str, fill: Callable[[], None]) -> QPushButton:
         made = button(text, lambda: None, role)
         made.setMenu(QMenu(made))
         made.menu().aboutToShow.connect(fill)
@@ -69,13 +69,12 @@ class LabelsPage(QWidget):
         """List the cases that the selection touches."""
         workspace, rows = self.workspace, self.sheet.rows
         self.subject, analysis = subject, workspace.analysis
-        listed_for = (subject.key, subject.unit, subject.predicted is None, workspace.selection)
-        listed_for_now = (*listed_for, id(analysis.dialogue), analysis.hidden_speakers)
-        if listed_for_now == self._listed_for:
+        about = (subject.key, subject.unit, subject.predicted and subject.predicted.stored)
+        listed_for = (*about, workspace.selection, id(analysis.dialogue), analysis.hidden_speakers)
+        if listed_for == self._listed_for:
             rows.show_labels(subject)
-            self.sheet.viewport().update()
         else:
-            self._listed_for, cases = listed_for_now, shown_cases(analysis, subject.unit)
+            self._listed_for, cases = listed_for, shown_cases(analysis, subject.unit)
             listed = np.unique(cases.case_of[analysis.rows(workspace.selection)])
             rows.show_cases(cases, listed[listed >= 0], subject, worded=not is_wordless(analysis.dialogue))
             self.sheet.fit_columns()
@@ -150,12 +149,11 @@ class LabelsPage(QWidget):
         if self.subject and (predicted := self.subject.predicted):
             for value, pick in enumerate(picks_of(workspace.analysis.labels, predicted)):
                 toggled = workspace.selection.toggled("labels", pick)
-                action = menu.addAction(caption(predicted.pick_name(value)), partial(self._select, toggled))
+                action = menu.addAction(
+                    caption(predicted.pick_name(value)), partial(workspace.select, toggled)
+                )
                 action.setCheckable(True)
                 action.setChecked(pick in workspace.selection.labels)
-
-    def _select(self, selection: Selection) -> None:
-        self.workspace.select(selection)
 
     def _colour_graph(self) -> None:
         viewer = cast("Window", self.window()).viewer

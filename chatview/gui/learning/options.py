@@ -44,7 +44,9 @@ class OptionsDialog(Dialog):
         self._options = FeatureOptions()
         self.groups = {name: named(QCheckBox(name), name, group.about) for name, group in GROUPS.items()}
         self.categories = button("", self._choose_categories)
-        self.learner = _chooser("learner", {each.about: name for name, each in LEARNERS.items()})
+        in_meetings = subject.unit is Unit.PARTICIPANT
+        learners = {each.about: name for name, each in LEARNERS.items() if in_meetings or not each.pairwise}
+        self.learner = _chooser("learner", learners)
         self.selector = _chooser("selector", {"Keep them all": "none"} | {name: name for name in SELECTORS})
         self.place = _chooser("window", {"All": ""} | {place.capitalize(): place for place in PLACES})
         self.words = _number("Words in the window", 1, 100_000)
@@ -54,6 +56,8 @@ class OptionsDialog(Dialog):
         self.group = _chooser("group", {"Each person": ""} | each_of)
         self.group.setToolTip("To keep households or teams together, add them as another label")
         self.assign = _chooser("assign", {about: name for name, about in ASSIGNMENTS.items()})
+        self.types = _chooser("meeting-type", {"None": ""} | others)
+        self.infer = named(QCheckBox("Infer it when testing"), "infer", "Infer the type of meeting")
         self.folds = _number(OPTIONS["folds"], 2, 100)
         self.min_words = _number(OPTIONS["min-words"], 0, 100_000)
         self.seed = _number("Seed", 0, 2**31 - 1)
@@ -63,9 +67,12 @@ class OptionsDialog(Dialog):
         buttons = {"Defaults": lambda: self._show(Choices()), "Cancel": self.reject, "OK": self._finish}
         self.fill(self._form(subject.unit), self.problem, buttons=buttons)
         self._show(choices)
+        for drop_down in (self.learner, self.assign, self.types):
+            drop_down.currentIndexChanged.connect(self._show_what_applies)
 
     def _form(self, unit: Unit) -> QWidget:
-        grid, page = QGridLayout(), QWidget()
+        grid, page = QGridLayout(verticalSpacing=6), QWidget()
+        self._type_row = row(self.types, self.infer, STRETCH, gap=12)
         for place, (name, box) in enumerate(self.groups.items()):
             box.setToolTip(GROUPS[name].about)
             grid.addWidget(box, *divmod(place, 4))
@@ -77,6 +84,7 @@ class OptionsDialog(Dialog):
             (OPTIONS["learner"], self.learner),
             (OPTIONS["selector"], self.selector),
             (OPTIONS["assign"], self.assign),
+            (OPTIONS["meeting-type"], self._type_row),
             (OPTIONS["group"], self.group),
             (OPTIONS["folds"], row(*numbers, self.seed, STRETCH, gap=12)),
             ("", self.balance),
@@ -99,6 +107,7 @@ class OptionsDialog(Dialog):
             (self.assign, recipe.assign),
             (self.place, recipe.window.place if recipe.window else ""),
             (self.group, choices.group),
+            (self.types, choices.meeting_type),
         ):
             drop_down.setCurrentIndex(max(0, drop_down.findData(value)))
         self.words.setValue(recipe.window.words if recipe.window else Window.words)
@@ -107,6 +116,7 @@ class OptionsDialog(Dialog):
         self.min_words.setValue(recipe.min_words)
         self.seed.setValue(recipe.seed)
         self.balance.setChecked(recipe.balance)
+        self.infer.setChecked(recipe.infer_type)
         self.only_selected.setChecked(choices.only_selected)
         self._show_categories(recipe.options)
 
@@ -117,7 +127,17 @@ class OptionsDialog(Dialog):
         self.categories.setAccessibleName(self.categories.text())
         if count:
             self.groups["categories"].setChecked(True)
-        self.groups["categories"].setEnabled(not count)
+        self._show_what_applies()
+
+    def _show_what_applies(self) -> None:
+        """A pairwise learner uses timing and selects its own features. Only joint assignment uses types."""
+        free = not LEARNERS[self.learner.currentData()].pairwise
+        for name, box in self.groups.items():
+            box.setEnabled(free and not (name == "categories" and self._options.categories))
+        self.categories.setEnabled(free)
+        self.selector.setEnabled(free)
+        self.form.setRowVisible(self._type_row, self.assign.currentData() == "joint")
+        self.infer.setEnabled(bool(self.types.currentData()))
 
     def _choose_categories(self) -> None:
         if self._options.categories:
@@ -134,21 +154,25 @@ class OptionsDialog(Dialog):
 
     def _finish(self) -> None:
         features = tuple(name for name, box in self.groups.items() if box.isChecked())
-        if not features:
+        free = self.selector.isEnabled()
+        types = self.types.currentData() if self.assign.currentData() == "joint" else ""
+        if free and not features:
             self.problem.setText("Tick at least one thing to learn from.")
             return
         place = self.place.currentData()
         recipe = Recipe(
-            features=() if set(features) == set(self._defaults) else features,
+            features=features if free and set(features) != set(self._defaults) else (),
             learner=self.learner.currentData(),
-            selector=self.selector.currentData(),
+            selector=self.selector.currentData() if free else "none",
             assign=self.assign.currentData(),
             balance=self.balance.isChecked(),
             window=Window(place, self.words.value()) if place else None,
             folds=self.folds.value(),
             min_words=self.min_words.value(),
             seed=self.seed.value(),
-            options=self._options,
+            options=self._options if free else FeatureOptions(),
+            meeting_type="type" * bool(types),
+            infer_type=bool(types) and self.infer.isChecked(),
         )
         self.accept()
-        self._then(Choices(recipe, self.group.currentData(), self.only_selected.isChecked()))
+        self._then(Choices(recipe, self.group.currentData(), self.only_selected.isChecked(), types))

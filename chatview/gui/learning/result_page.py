@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QTableView, QWidget
 
 from chatview.gui.controls import STRETCH, button, chooser, column, label, row, styled
-from chatview.gui.dialogs.frame_table import frame_table, show_frame
+from chatview.gui.dialogs.frame_table import fit_height, frame_table, show_frame
 from chatview.gui.lanes.scale import MARGIN_PX
 from chatview.gui.learning.charts import ConfusionTable, Span, SpanChart
 from chatview.gui.learning.wording import for_window
@@ -114,13 +114,14 @@ class ResultPage(QWidget):
         )
         self._sureness = cases["probability"].to_numpy()
         self._in_cell: Ints = np.zeros(0, np.int64)
-        self.confusion = ConfusionTable(result.model.card.classes, result.scores.confusion)
+        sizes = np.bincount(result.validation.sample.truth)
+        self.confusion = ConfusionTable(result.model.card.classes, result.scores.confusion, sizes)
         self.confusion.currentCellChanged.connect(lambda truth, guess, *_: self._open_cell(truth, guess))
         self.confusion.cellClicked.connect(self._open_cell)
         self.cell_cases = _listing(self._cases.clear(), "Cases in the chosen cell", self._open_case)
         self.cell_cases.setFixedHeight(max(self.confusion.height(), 136))
         for place in range(self._cases.width - 1):
-            self.cell_cases.setColumnWidth(place, 130)
+            self.cell_cases.setColumnWidth(place, 260 // (self._cases.width - 1))
         self.cell_cases.hide()
         both = row(self.confusion, self.cell_cases, gap=16)
         both.setAlignment(self.confusion, Qt.AlignmentFlag.AlignTop)
@@ -156,10 +157,13 @@ class ResultPage(QWidget):
         self._told: list[Telling] = []
         self.telling = _listing(self._telling_frame(), "Telling features", self._open_examples)
         self._list_telling()
+        edges = " _ marks the edge of a word." * any(
+            t.column.group == "characters" for t in self.result.telling
+        )
         doubt = " The model does not beat the baseline, so these may be chance." * (
             not self.result.beats_baseline
         )
-        section = _section("What tells them apart", f"Choose a feature to read examples.{doubt}")
+        section = _section("What tells them apart", f"Choose a feature to read examples.{edges}{doubt}")
         top = row(section, self.telling_of)
         top.setStretchFactor(section, 1)
         return column(top, self.telling)
@@ -186,7 +190,7 @@ class ResultPage(QWidget):
 
     def _list_telling(self) -> None:
         show_frame(self.telling, self._telling_frame())
-        self.telling.setFixedHeight(30 + 26 * min(len(self._told), 2 * _TELLING_ROWS))
+        fit_height(self.telling, 2 * _TELLING_ROWS)
 
     def _open_examples(self, place: int) -> None:
         told = self._told[place]

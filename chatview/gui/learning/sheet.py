@@ -35,13 +35,15 @@ from chatview.state.label_sheet import Subject, values_of
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
+_WIDER_PX = 50
+"""For the column of names, where there is only one."""
 _COLUMNS = {
-    "conversation": ("Conversation", 150),
-    "speaker": ("Person", 140),
+    "conversation": ("Conversation", 140),
+    "speaker": ("Person", 124),
     "label": ("", 150),
     "predicted": ("Predicted", 120),
-    "probability": ("Probability", 100),
-    "utterances": ("Utterances", 100),
+    "probability": ("Probability", 108),
+    "utterances": ("Utterances", 108),
     "first": ("Begins", 120),
 }
 
@@ -71,7 +73,10 @@ class SheetModel(QAbstractTableModel):
         self.endResetModel()
 
     def show_labels(self, subject: Subject) -> None:
+        before = self.frame
         self._take(subject)
+        if not before.equals(self.frame):
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self.order) - 1, len(self.fields) - 1))
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.fields) - 1)
 
     def _take(self, subject: Subject) -> None:
@@ -145,7 +150,7 @@ class _Cells(QStyledItemDelegate):
         super().paint(painter, option, index)
         if self._sheet.rows.is_label(index):
             colours, here = theme.current(), index.row() == self._sheet.currentIndex().row()
-            area = option.rect.toRectF().adjusted(1, 2, -6, -2)
+            area = option.rect.toRectF().adjusted(8, 2, -4, -2)
             painter.save()
             edge = colours.accent if here and self._sheet.hasFocus() else colours.line
             painting.rounded(painter, area, 4, theme.colour(colours.surface), theme.colour(edge))
@@ -168,7 +173,7 @@ class _Cells(QStyledItemDelegate):
         return editor
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        editor.setGeometry(option.rect.adjusted(1, 2, -6, -2))
+        editor.setGeometry(option.rect.adjusted(8, 2, -4, -2))
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         if isinstance(editor, QLineEdit) and editor.property("edited"):
@@ -207,7 +212,8 @@ class Sheet(QTableView):
     def fit_columns(self) -> None:
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         for place, field in enumerate(self.rows.fields):
-            self.setColumnWidth(place, _COLUMNS[field][1])
+            spare = _WIDER_PX * (place == 0 and "speaker" not in self.rows.fields[1:])
+            self.setColumnWidth(place, _COLUMNS[field][1] + spare)
 
     def _chosen_rows(self) -> Ints:
         spans = [

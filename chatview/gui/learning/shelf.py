@@ -34,7 +34,7 @@ class Shelf(QWidget):
         def make() -> QWidget:
             page, message = styled(QWidget(), "page"), label(words, "muted", wrap=True)
             message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            action = row(STRETCH, *[button(self._verb, self._run)] * can_run, STRETCH)
+            action = row(STRETCH, *[button(self._verb, self._run, "primary")] * can_run, STRETCH)
             page.setLayout(column(STRETCH, message, action, STRETCH, margins=(120, 0), gap=14))
             return page
 
@@ -57,5 +57,6 @@ class Shelf(QWidget):
             if old := self.area.takeWidget():
                 # Its own button may be the caller, so it must outlive this call.
                 old.setParent(self)
+                old.hide()
                 old.deleteLater()
             self.area.setWidget(make())

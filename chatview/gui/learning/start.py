@@ -1,6 +1,7 @@
 """What the Learn view shows before there are labels, and the dialogs that make or import one."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QListWidget, QListWidgetIt
 from chatview.errors import ChatviewError
 from chatview.gui.controls import STRETCH, button, chooser, column, label, named, row
 from chatview.gui.dialogs.base import Dialog
-from chatview.gui.dialogs.frame_table import frame_table
+from chatview.gui.dialogs.frame_table import fit_height, frame_table
 from chatview.gui.learning.wording import UNITS, cases_counted
 from chatview.learn.wording import CAUTION
 from chatview.model.labels import Unit
@@ -36,14 +37,16 @@ def _card(title: str, about: str, action: Action) -> QPushButton:
     card.setAccessibleName(title)
     card.setAccessibleDescription(about)
     card.setCursor(Qt.CursorShape.PointingHandCursor)
-    card.setFixedHeight(116)
+    card.setFixedHeight(96)
     lines = label(title, "heading"), label(about, "muted", wrap=True)
     card.setLayout(column(*lines, STRETCH, margins=(16, 14), gap=4))
     return card
 
 
 class StartPage(QWidget):
-    def __init__(self, type_labels: Action, import_file: Action, open_model: Action, study: Action) -> None:
+    def __init__(
+        self, type_labels: Action, read: Callable[[Path | None], None], open_model: Action, study: Action
+    ) -> None:
         super().__init__()
         self.type_labels = _card(
             "Type labels",
@@ -53,8 +56,10 @@ class StartPage(QWidget):
         self.import_file = _card(
             "Import a file",
             "A CSV or spreadsheet with a conversation or speaker column, or both, and your labels.",
-            import_file,
+            lambda: read(None),
         )
+        self._beside: Path | None = None
+        self.beside = button("Import the labels beside this file", lambda: read(self._beside), "primary")
         self.open_model = button("Apply a saved model…", open_model, "quiet")
         self.study = button("Studies that need no labels", study, "quiet")
         about = (
@@ -67,7 +72,7 @@ class StartPage(QWidget):
             column(
                 column(label("Learn from labels", "title"), label(about, "muted", wrap=True), gap=6),
                 row(self.type_labels, self.import_file, gap=12),
-                row(self.open_model, self.study, STRETCH),
+                row(self.beside, self.open_model, self.study, STRETCH),
                 label(CAUTION, "note", wrap=True),
                 gap=18,
             )
@@ -75,6 +80,12 @@ class StartPage(QWidget):
         middle = row(STRETCH, page, STRETCH, margins=(24, 12))
         middle.setStretchFactor(page, 100)
         self.setLayout(column(STRETCH, middle, STRETCH))
+
+    def look_beside(self, inputs: Sequence[Path]) -> None:
+        """Offer `calls labels.csv` if it lies beside `calls.csv`."""
+        files = (path.parent / f"{path.stem} labels.csv" for path in inputs[:1])
+        self._beside = next(filter(os.path.isfile, files), None)
+        self.beside.setVisible(self._beside is not None)
 
 
 class NameDialog(Dialog):
@@ -119,9 +130,9 @@ class ImportDialog(Dialog):
         super().__init__(parent, "Import labels", 560)
         self._workspace, self._matched, self._then = workspace, matched, then
         self.columns = named(QListWidget(), "columns", "Columns to import")
-        for name in matched.offers:
+        for name, offer in matched.offers.items():
             item = QListWidgetItem(self._describe(name), self.columns)
-            item.setCheckState(Qt.CheckState.Checked)
+            item.setCheckState(Qt.CheckState.Checked if offer.cases.height else Qt.CheckState.Unchecked)
         self.columns.setFixedHeight(min(6, len(matched.offers)) * self.columns.sizeHintForRow(0) + 8)
         self.columns.itemChanged.connect(lambda: self.buttons["Import"].setEnabled(bool(self._ticked())))
         lost = matched.unmatched.height
@@ -134,10 +145,11 @@ class ImportDialog(Dialog):
         )
         parts: list[QWidget] = [self.summary]
         if lost and not workspace.disguise:
-            parts.append(frame_table(matched.unmatched, "Rows with no match"))
-            parts[-1].setFixedHeight(32 + 26 * min(lost, 4))
+            parts.append(table := frame_table(matched.unmatched, "Rows with no match"))
+            fit_height(table, 4)
         parts += [label("Columns to import", "muted"), self.columns]
         self.fill(*parts, buttons={"Cancel": self.reject, "Import": self._finish})
+        self.buttons["Import"].setEnabled(bool(self._ticked()))
 
     def _describe(self, name: str) -> str:
         offer, unit = self._matched.offers[name], self._matched.unit

@@ -56,7 +56,7 @@ class StudiesPage(QWidget):
 
     def _show(self) -> None:
         study, subject = self._study, self._subject
-        self.question.setText(study.question)
+        self.question.setText(study.question * (self._asked in self._found))
         self.by.setVisible(study.needs_by and self.by.count() > 0)
         if found := self._found.get(self._asked):
             self.shelf.show_outcome(found[0], self._choices, partial(self._page, found[1]))
@@ -67,7 +67,7 @@ class StudiesPage(QWidget):
         elif self._task.busy:
             self.shelf.show_message("Working…", can_run=False)
         else:
-            self.shelf.show_message("This study has not been run yet.", can_run=True)
+            self.shelf.show_message(study.question, can_run=True)
 
     def _run(self) -> None:
         asked, subject = self._asked, self._subject

@@ -50,7 +50,7 @@ class LearnView(QWidget):
         self._results: dict[str, tuple[Lesson, Result]] = {}
         self.task, self._files = TaskStrip(), Files(self)
         self.start = StartPage(
-            self.ask_for_label, self.choose_labels, self.choose_model, self._study_unlabelled
+            self.ask_for_label, self.import_file, self.choose_model, self._study_unlabelled
         )
         self.labels = LabelsPage(workspace)
         self.result = Shelf("Result", workspace, "Train", self.train)
@@ -79,7 +79,7 @@ class LearnView(QWidget):
         self.manage = button("New, import, export…", lambda: None, "quiet")
         menu = QMenu(self.manage)
         menu.addAction("&New label…", self.ask_for_label)
-        menu.addAction("&Import labels…", self.choose_labels)
+        menu.addAction("&Import labels…", lambda: self.import_file())
         menu.addAction("&Apply a saved model…", self.choose_model)
         menu.addSeparator()
         menu.addAction("&Export labels…", self._export_labels)
@@ -102,6 +102,10 @@ class LearnView(QWidget):
         return bar
 
     @property
+    def _window(self) -> "Window":
+        return cast("Window", self.window())
+
+    @property
     def choices(self) -> Choices:
         return self._choices.get(self.subject.key if self.subject else "", Choices())
 
@@ -115,8 +119,7 @@ class LearnView(QWidget):
     # Showing
 
     def showEvent(self, event: QShowEvent) -> None:
-        if closed := getattr(self.window(), "closed", None):
-            closed.connect(self.task.shut_down, Qt.ConnectionType.UniqueConnection)
+        self._window.closed.connect(self.task.shut_down, Qt.ConnectionType.UniqueConnection)
         self._refresh()
 
     def _on_change(self, change: Change) -> None:
@@ -144,6 +147,7 @@ class LearnView(QWidget):
             self.studies.show_subject(subject, self.choices)
             self.pages.setCurrentWidget(self.studies)
         elif subject is None:
+            self.start.look_beside(self._window.request.paths)
             self.pages.setCurrentWidget(self.start)
         elif self.tabs["Labels"].isChecked():
             self.labels.show_subject(subject)
@@ -226,14 +230,13 @@ class LearnView(QWidget):
     def _delete(self, *, typed: bool) -> None:
         if self.subject:
             labelling.remove_label(self.workspace, self.subject.key, only_predictions=not typed)
-            cast("Window", self.window()).statusBar().showMessage(
-                "Deleted. Edit › Undo brings it back.", 8000
-            )
+            self._window.statusBar().showMessage("Deleted. Edit › Undo brings it back.", 8000)
 
-    def choose_labels(self) -> None:
-        choose_file(self, "Import labels", self.import_file)
+    def import_file(self, path: Path | None = None) -> None:
+        if path is None:
+            choose_file(self, "Import labels", self.import_file)
+            return
 
-    def import_file(self, path: Path) -> None:
         def offer(matched: Matched) -> None:
             ImportDialog(self, self.workspace, matched, partial(self.show_label, tab="Labels")).open()
 
@@ -277,7 +280,7 @@ class LearnView(QWidget):
             if is_idle and self.labels.sheet.state() != self.labels.sheet.State.EditingState:
                 self.tabs["Result"].setChecked(True)
             else:
-                cast("Window", self.window()).statusBar().showMessage("The result is ready.", 8000)
+                self._window.statusBar().showMessage("The result is ready.", 8000)
             self._refresh()
 
         edits = self.workspace.edits
@@ -285,7 +288,7 @@ class LearnView(QWidget):
 
     def _apply(self, lesson: Lesson, result: Result) -> None:
         analysis, rows = replace(self.workspace.edited), self.workspace.analysis.rows(Selection())
-        work = partial(learning.predict, analysis, result.model, rows)
+        work = partial(lesson.predict, result.model, analysis, rows)
         self.task.start("Labelling…", work, partial(self._keep, lesson.key, lesson.real_values))
 
     def choose_model(self) -> None:

@@ -21,6 +21,7 @@ OPTIONS = {
     "folds": "Folds",
     "min-words": "Fewest words",
     "features": "Learn from",
+    "meeting-type": "Type of meeting",
 }
 """The caption in the options dialog of each command-line flag."""
 _COMMANDS = {
