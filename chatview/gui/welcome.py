@@ -6,24 +6,20 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QProgressBar, QPushButton, QWidget
 
 from chatview.data_files import data_path
 from chatview.gui.controls import STRETCH, button, column, label, named, row, styled, tip
 from chatview.state.opening import Request
 
-_WIDTH_PX = 940
-_MOST_RECENT = 5
+_WIDTH_PX = 1080
+_CARD_PX, _CARDS_ACROSS = 106, 4
+_MOST_RECENT = 4
 _FORMATS = "WhatsApp, Telegram, Slack, Discord, IRC, mail, meeting transcripts, spreadsheets and more"
 
 
 def app_icon() -> QIcon:
     return QIcon(str(data_path("resources", "style", "icon.svg")))
-
-
-def _centred(text: QLabel) -> QLabel:
-    text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    return text
 
 
 class Welcome(QWidget):
@@ -37,17 +33,23 @@ class Welcome(QWidget):
         icon.setPixmap(app_icon().pixmap(44, 44))
         about = label("See who said what, when, about which things and in what mood.", "muted")
         self.drop_target = styled(QFrame(), "drop")
-        self.drop_target.setLayout(
-            column(
-                _centred(label("Drop chats, transcripts or a folder here", "title")),
-                _centred(label(f"{_FORMATS}.\nNothing leaves this computer.", "muted", wrap=True)),
-                row(STRETCH, button("Choose files…", choose_files, "primary"), STRETCH),
-                margins=(24, 34),
-                gap=12,
-            )
+        invitation = column(
+            label("Drop chats, transcripts or a folder here", "title"),
+            label(f"{_FORMATS}. Nothing leaves this computer.", "muted", wrap=True),
+            gap=4,
         )
+        target = row(invitation, button("Choose files…", choose_files, "primary"), margins=(24, 22), gap=24)
+        target.setStretch(0, 1)
+        self.drop_target.setLayout(target)
         samples = json.loads(data_path("sample_data", "samples.json").read_bytes())
         self.samples = [self._sample_card(sample) for sample in samples]
+        cards = QGridLayout()
+        cards.setSpacing(10)
+        for number, card in enumerate(self.samples):
+            cards.addWidget(card, *divmod(number, _CARDS_ACROSS))
+            cards.setColumnStretch(number % _CARDS_ACROSS, 1)
+        offer = column(label("Try a sample", "heading"))
+        offer.addLayout(cards)
         present = [request for request in recent if all(path.exists() for path in request.paths)]
         self.recent = [self._recent_row(request) for request in present[:_MOST_RECENT]]
         page = QWidget()
@@ -56,9 +58,9 @@ class Welcome(QWidget):
             column(
                 row(icon, column(label("chatview", "title"), about, gap=0), STRETCH, gap=14),
                 self.drop_target,
-                column(label("Try a sample", "heading"), row(*self.samples, gap=12)),
+                offer,
                 column(*[label("Recent", "heading")] * bool(self.recent), *self.recent, gap=2),
-                gap=22,
+                gap=16,
             )
         )
         middle = row(STRETCH, page, STRETCH, margins=(24, 12))
@@ -69,13 +71,13 @@ class Welcome(QWidget):
         card = button("", partial(self._open, Request((data_path("sample_data", sample["file"]),))), "card")
         card.setAccessibleName(sample["title"])
         card.setCursor(Qt.CursorShape.PointingHandCursor)
-        card.setFixedHeight(142)
+        card.setFixedHeight(_CARD_PX)
         lines = (
             label(sample["kind"], "note"),
             label(sample["title"], "heading"),
-            label(sample["teaser"], "muted", wrap=True),
+            label(sample["teaser"], "note", wrap=True),
         )
-        card.setLayout(column(*lines, STRETCH, margins=(14, 12), gap=3))
+        card.setLayout(column(*lines, STRETCH, margins=(14, 8), gap=1))
         return card
 
     def _recent_row(self, request: Request) -> QPushButton:
@@ -98,7 +100,8 @@ class Reading(QWidget):
         busy = QProgressBar(minimum=0, maximum=0, textVisible=False)
         busy.setFixedWidth(220)
         self.cancel = button("Cancel", cancel)
-        title = _centred(label(text, "title", wrap=True))
+        title = label(text, "title", wrap=True)
+        title.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(
             column(
                 STRETCH,
