@@ -25,7 +25,7 @@ from chatview.analysers.sentiment.english import ADDED_PATH, default_lexicon
 from chatview.analysers.sentiment.features import Reading
 from chatview.analysers.sentiment.model import MODEL_PATH
 from chatview.model.arrays import Floats, Ints
-from chatview.text.lexicons import read_sentiment_lexicon
+from chatview.text.lexicon_files import read_sentiment_lexicon
 from chatview.text.ngrams import Feature, KeyIndex, NgramModel
 from chatview.text.tokens import tokenise
 

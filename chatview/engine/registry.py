@@ -14,16 +14,9 @@ from chatview.plugins import load_plugins
 _GROUP = "chatview.analysers"
 BUILT_IN = ("timing", "language", "participation", "sentiment", "replies", "topics", "entities")
 """In the order they start: quickest first."""
-_BOOLEANS = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "0": False,
-}
+_BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
+    ("false", "no", "off", "0"), False
+)
 
 
 @cache

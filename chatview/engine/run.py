@@ -67,6 +67,8 @@ class Run:
 
     def wait(self, timeout_s: float | None = None) -> bool:
         """Return whether all work has ended, processes included, waiting up to the timeout."""
+        while timeout_s is None and self._thread.is_alive():
+            self._thread.join(0.1)  # On Windows, Ctrl+C does not interrupt a wait.
         self._thread.join(timeout_s)
         return not self._thread.is_alive()
 

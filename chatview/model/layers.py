@@ -64,3 +64,18 @@ class LinkLayer:
 
 
 Layer: TypeAlias = UtteranceLayer | TopicLayer | MentionLayer | LinkLayer
+
+
+def fits(layer: object, utterances: int) -> bool:
+    """Say whether something is a layer of a dialogue with this many utterances."""
+    match layer:
+        case MentionLayer(mentions=found, entities=entities):
+            return within(found["utterance"], utterances) and within(found["entity"], entities.height)
+        case UtteranceLayer(columns=rows) | TopicLayer(leaves=rows) | LinkLayer(parents=rows):
+            return rows.height == utterances
+    return False
+
+
+def within(numbers: pl.Series, count: int) -> bool:
+    """Say whether every number that is not null is an index into `count` things."""
+    return bool(numbers.is_between(0, count, closed="left").all())

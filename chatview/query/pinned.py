@@ -14,6 +14,7 @@ from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.query.search import search_hits
 from chatview.query.search_syntax import any_of
+from chatview.text.user_files import read_user_file
 
 _LARGEST_LIST_BYTES = 1_000_000
 
@@ -25,18 +26,9 @@ def word_list_search(words: str) -> str:
 
 
 def read_word_list(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST_LIST_BYTES + 1)
-        if len(data) > _LARGEST_LIST_BYTES:
-            raise ReadError(f"{path.name} is too long for a word list.", "Keep it under 1 MB.")
-        words = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except OSError as error:
-        raise ReadError(f"{path.name} cannot be read: {error.strerror}.", "Choose another file.") from None
-    except UnicodeError:
-        words = "\0"
+    words = read_user_file(path, "word list", _LARGEST_LIST_BYTES)
     if "\0" in words:
-        raise ReadError(f"{path.name} is not Unicode text.", "Save it as UTF-8, one entry to a line.")
+        raise ReadError(f"{path.name} is not plain text.", "Save it as text, one entry to a line.")
     return words
 
 

@@ -41,6 +41,8 @@ _MESSAGE_FIELDS = {
     "conversation": "conversation", "speaker": "speaker", "id": "message_id", "reply_to": "reply_to_id",
 }  # fmt: skip
 _FOOTER = r"(?i)^(?:(?:grand )?totals?|sum|summe|gesamt|```):?$"
+NAMING_KEYS = ("display_name", "displayName", "name", "username", "login", "id")
+"""Where a cell holds an object, such as a person or a channel, the keys that name it, best first."""
 _PREVIEW_ROWS = 20
 HEADER_SEARCH_ROWS = 40
 _EXPONENT = r"^[0-9](?:[.,][0-9]{1,30})?[eE]\+[0-9]{1,2}$"

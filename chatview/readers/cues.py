@@ -1,7 +1,6 @@
 """Timed cues, as WebVTT and SRT both write them. Each cue is one utterance."""
 
 import html
-from collections.abc import Callable
 
 import polars as pl
 
@@ -9,8 +8,6 @@ from chatview.readers.source import Source
 from chatview.readers.times import MARKS, elapsed
 from chatview.readers.turns import is_name_like, join_continuations, uncoloured
 
-Cue = tuple[int, int, int, str]
-"""Id, start and end in milliseconds, and text with its markup."""
 _TIME = r"[0-9]+:[0-9]+(?::[0-9]+)?(?:[.,:][0-9]+)?"
 TIMING = rf"^\s*({_TIME})\s*-{{1,2}} ?>\s*({_TIME})"
 _VOICE = r"<v(?:\.[^\s>]*)?\s+([^>]*)>"
@@ -18,21 +15,14 @@ _MARKUP = rf"(?i)</?(?:[vcibus]|font|lang|ruby|rt|span)(?:[.\s][^<>]*)?>|<[\d:.]
 _NAMED = r"(?s)^(?:>> *|- *)?(?:\[([^\[\]\n]{1,60})\]|([^:：\n\[]{1,60}?)) ?(?::(?:\s+|$)|：)(.*)$"
 
 
-def read_cues(source: Source, parse: Callable[[str], list[Cue]]) -> pl.DataFrame:
-    """Read cues with a format's library. Speakers come from voice tags, or else from `Name:` prefixes.
+def read_cues(source: Source) -> pl.DataFrame:
+    """Speakers come from voice tags, or else from `Name:` prefixes.
 
-    The libraries give no line numbers and drop or refuse untidy cues. So they are handed each cue in the
-    standard spelling, with its line number as its id.
+    The libraries for these formats give no line numbers, and drop or refuse untidy cues.
     """
-    start, end = (_standard_time(time) for time in cue_times().values())
-    words = pl.col("more").str.replace_all(r"(?i)\s*(?:[\r\n]|<br ?/?>|\\N)\s*", " ").str.strip_chars()
-    tidy = pl.format("{}\n{} --> {}\n{}\n\n", "line", start, end, words.str.replace_all("-->", "--&gt;"))
-    schema = {"line": pl.Int32, "start": pl.Int64, "end": pl.Int64, "text": pl.String}
-    parsed = parse("".join(cue_lines(source).select(tidy).to_series()))
-    cues = pl.DataFrame(parsed, schema=schema, orient="row").with_columns(
-        pl.col("start", "end").cast(pl.Duration("ms")),
-        speaker=pl.col("text").str.extract(_VOICE),
-        text=pl.col("text").str.replace_all(_MARKUP, ""),
+    words = pl.col("more").str.replace_all(r"(?i)\s*(?:[\r\n]|<br ?/?>|\\N)\s*", " ")
+    cues = cue_lines(source).select(
+        "line", **cue_times(), speaker=words.str.extract(_VOICE), text=words.str.replace_all(_MARKUP, "")
     )
     cues = cues.with_columns(_unescaped(cues[name]).str.strip_chars() for name in ("speaker", "text"))
     return cues if cues["speaker"].count() else _with_prefixed_names(cues)
@@ -54,11 +44,6 @@ def cue_times() -> dict[str, pl.Expr]:
     times = pl.col("raw").str.extract_groups(TIMING).struct
     start, end = (elapsed(times[at].str.replace(r"^(\d+:\d+:\d+):", "$1.")) for at in (0, 1))
     return {"start": start, "end": end}
-
-
-def _standard_time(time: pl.Expr) -> pl.Expr:
-    clock = time.dt.total_milliseconds().cast(pl.Datetime("ms")).dt.to_string(":%M:%S%.3f")
-    return time.dt.total_hours().cast(pl.String).str.zfill(2) + clock
 
 
 def _speech_and_timings(source: Source) -> pl.DataFrame:

@@ -24,15 +24,21 @@ _BUDDHIST_ERA = 543
 _PERSIAN_YEARS = range(1370, 1440)
 
 
-def read_dates(source: Source, written: pl.Series, *, oldest_first: bool = True) -> pl.Series:
+def read_dates(
+    source: Source, written: pl.Series, *, oldest_first: bool = True, recent: bool = False
+) -> pl.Series:
     """Return a Date for each text in file order, or null, and note on the source how they were read.
 
     An impossible date rules an order out; then the user's setting decides; then the order in which time
     keeps moving one way. If several are left and they disagree, this raises DateOrderError.
+
+    A two-digit year from 50 up is of the last century. It is Buddhist in a file with Thai text, and where
+    every year is such although the format is too `recent` for that century.
     """
     distinct = written.drop_nulls().unique(maintain_order=True).to_list()
-    in_thai = bool(re.search("[ก-๛]{3}", source.head))
-    readings = {order: [_date(text, order, in_thai) for text in distinct] for order in DATE_ORDERS}
+    buddhist = bool(re.search("[ก-๛]{3}", source.head))
+    buddhist |= recent and all(re.search(r"\D[5-9][0-9]$", text) for text in distinct)
+    readings = {order: [_date(text, order, buddhist) for text in distinct] for order in DATE_ORDERS}
     fewest = min(dates.count(None) for dates in readings.values())
     readings = {order: dates for order, dates in readings.items() if dates.count(None) == fewest}
     order = next(iter(readings))
@@ -81,7 +87,7 @@ def _month(text: str) -> int | None:
     return None
 
 
-def _date(text: str, order: str, in_thai: bool) -> date | None:
+def _date(text: str, order: str, buddhist: bool) -> date | None:
     parts = re.findall(r"\d+", text)
     if len(parts) == 2 and (named := _month(text)):
         parts, order = [parts[0], str(named), parts[1]], "dmy"
@@ -92,7 +98,7 @@ def _date(text: str, order: str, in_thai: bool) -> date | None:
         return None
     year = int(fields["y"])
     if year < 100:
-        year += 2500 if in_thai and year >= 50 else 2000 if year < 69 else 1900
+        year += 2000 if year < 50 else 2500 if buddhist else 1900
     try:
         if year in _PERSIAN_YEARS:
             return _from_persian(year, int(fields["m"]), int(fields["d"]))

@@ -190,3 +190,8 @@ def set_aside(sources: Sequence[Source], belongs: Callable[[Source], bool]) -> N
 
 def is_within(file: Source, folders: set[PurePosixPath]) -> bool:
     return not folders.isdisjoint(file.path.parents)
+
+
+def unescaped(text: str) -> str:
+    """Undo the only three escapes that Slack and Reddit write. Any other, such as `&copy=`, was typed."""
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")

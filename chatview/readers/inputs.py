@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import re
+import unicodedata
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,7 +15,7 @@ from typing import IO
 
 from chatview.errors import ReadError
 from chatview.readers.settings import ReadSettings
-from chatview.readers.source import Folder, Source
+from chatview.readers.source import Folder, Source, damaged, unreadable
 
 _LITTER = re.compile(r"(?:^|/)(?:__MACOSX|\._[^/]*|~\$[^/]*|\.DS_Store|\.git|Thumbs\.db|desktop\.ini)(?:/|$)")
 # Word, Excel and OpenDocument files are zips too, but each is one document.
@@ -23,15 +24,18 @@ _DOCUMENT_PARTS = {"[Content_Types].xml", "mimetype"}
 
 def open_input(path: Path, name: str, settings: ReadSettings, archives: ExitStack) -> list[Source]:
     """Return the files of one input in order of name. They can be read until `archives` is closed."""
-    if not path.exists():
-        raise ReadError(f"{path} does not exist.", hint="Check the name and the folder.")
+    try:
+        path.stat()
+    except FileNotFoundError:
+        raise ReadError(f"{path} does not exist.", hint="Check the name and the folder.") from None
+    except OSError as error:
+        raise unreadable(str(path), error) from error
     if not path.is_dir() and not path.is_file():
         raise ReadError(f"{path} is not a file or a folder.", hint="Save it to a file and open that.")
     folder = Folder()
     for file in _walk(path) if path.is_dir() else [path]:
-        label = (PurePosixPath(name) / file.relative_to(path).as_posix()).as_posix()
-        label = label.encode(errors="replace").decode()
-        place = os.path.abspath(file).replace(os.sep, "/").encode(errors="replace").decode()  # noqa: PTH100
+        label = plain_name((PurePosixPath(name) / file.relative_to(path).as_posix()).as_posix())
+        place = plain_name(os.path.abspath(file).replace(os.sep, "/"))  # noqa: PTH100 (links keep their names)
         source = Source(label, PurePosixPath(place), partial(_open_file, file), settings, folder)
         found = [source]
         with source.guard():
@@ -49,12 +53,20 @@ def _open_file(file: Path) -> IO[bytes]:
     return file.open("rb")
 
 
+def plain_name(name: str) -> str:
+    """Spell a file's name alike on every system: macOS parts accents from letters, Linux allows any bytes."""
+    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+
+
 def _walk(root: Path) -> list[Path]:
-    files = (Path(parent, name) for parent, _, names in os.walk(root) for name in names)
-    kept = (
-        file for file in files if not _LITTER.search(file.relative_to(root).as_posix()) and file.is_file()
+    """A folder that cannot be listed, as macOS forbids for Mail's, counts as a file that cannot be read."""
+    closed: list[OSError] = []
+    paths = (
+        Path(parent, name) for parent, _, names in os.walk(root, onerror=closed.append) for name in names
     )
-    return sorted(kept, key=lambda file: _natural(str(file)))
+    files = list(filter(os.path.isfile, paths)) + [Path(error.filename) for error in closed]
+    kept = (file for file in files if not _LITTER.search(file.relative_to(root).as_posix()))
+    return sorted(kept, key=lambda file: _natural(file.as_posix()))
 
 
 def _natural(name: str) -> list[str]:
@@ -72,7 +84,7 @@ def _unpack(source: Source, archives: ExitStack) -> list[Source]:
     try:
         archive = zipfile.ZipFile(stream := archives.enter_context(source.opener()))
     except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
-        raise ReadError(f"{source.name} is damaged or cut short.", "Copy or export it again.") from error
+        raise damaged(source.name) from error
     if _DOCUMENT_PARTS.intersection(archive.namelist()):
         stream.close()
         return [source]
@@ -95,7 +107,7 @@ def _member_name(info: zipfile.ZipInfo) -> str:
     if not info.flag_bits & 0x800:  # macOS writes UTF-8 names without setting the flag that says so.
         mended = name.encode("cp437", "replace").decode(errors="replace")
         name = name if "\ufffd" in mended else mended
-    return name.replace("\\", "/").lstrip("/")
+    return plain_name(name.replace("\\", "/").lstrip("/"))
 
 
 def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> IO[bytes]:

@@ -38,16 +38,16 @@ def load_json(source: Source, shape: UnionType = ...) -> Any: ...
 def load_json(source: Source, shape: type[T]) -> T: ...
 def load_json(source: Source, shape: Any = Any) -> Any:
     """Return the file's value, as plain objects or as a msgspec `shape`. NaN and infinities become None."""
-    return parse_json(source, source.utf8(), shape)
+    return _parse_json(source, source.utf8(), shape)
 
 
-def parse_json(source: Source, data: bytes, shape: Any = Any) -> Any:
+def _parse_json(source: Source, data: bytes, shape: Any = Any) -> Any:
     """As `load_json`, for bytes of the source that are already read."""
-    check_depth(source, data)
+    _check_depth(source, data)
     if (above := re.match(_PREAMBLE.encode(), data)) and above[0].strip():
         data = data[above.end() :].rstrip().removesuffix(b"```")
     try:
-        return decode_leniently(msgspec.json.Decoder(shape), data)
+        return _decode_leniently(msgspec.json.Decoder(shape), data)
     except msgspec.ValidationError as error:
         raise ReadError(
             f"{source.name} is not laid out as its format requires: {error}.", "Export it again."
@@ -60,7 +60,7 @@ def entries(source: Source, listed: Iterable[msgspec.Raw], decoder: "msgspec.jso
     """Decode the entries of a list one at a time. One of the wrong shape is reported and left out."""
     for raw in listed:
         try:
-            yield decode_leniently(decoder, raw)
+            yield _decode_leniently(decoder, raw)
         except msgspec.DecodeError:
             source.skip("entry that is not a message", bytes(raw).decode(errors="replace"))
 
@@ -69,11 +69,11 @@ def records(source: Source, decoder: "msgspec.json.Decoder[T]") -> Iterator[tupl
     """Yield the objects of a file that has one a line, with their line numbers, or one list of them."""
     data = source.utf8()
     if re.match(_PREAMBLE.encode() + rb"\[", data):
-        for record in entries(source, parse_json(source, data, list[msgspec.Raw]), decoder):
+        for record in entries(source, _parse_json(source, data, list[msgspec.Raw]), decoder):
             yield None, record
         return
     if re.match(rb"\s*\{[ \t]*[\r\n]", data):  # Indented objects, one after another.
-        listed = parse_json(source, b"[%s]" % re.sub(rb"(?m)^\}(?=\s*\{)", b"},", data), list[msgspec.Raw])
+        listed = _parse_json(source, b"[%s]" % re.sub(rb"(?m)^\}(?=\s*\{)", b"},", data), list[msgspec.Raw])
         yield from ((None, record) for record in entries(source, listed, decoder))
         return
     is_sound = False
@@ -81,9 +81,9 @@ def records(source: Source, decoder: "msgspec.json.Decoder[T]") -> Iterator[tupl
         if not (raw := raw.removeprefix(b"\xef\xbb\xbf").strip(b" \t\r\n,")):
             continue
         if len(raw) > MAX_DEPTH and raw.count(b"[") + raw.count(b"{") > MAX_DEPTH:
-            check_depth(source, raw)
+            _check_depth(source, raw)
         try:
-            yield line, decode_leniently(decoder, raw)
+            yield line, _decode_leniently(decoder, raw)
             is_sound = True
         except msgspec.DecodeError:
             source.skip("line that is not a JSON object", raw.decode(errors="replace"), line)
@@ -110,7 +110,7 @@ def has_keys(source: Source, *keys: str) -> bool:
     return bool(opening(source)) and all(re.search(rf'"(?:{key})"\s*:', head) for key in keys)
 
 
-def decode_leniently(decoder: "msgspec.json.Decoder[T]", data: bytes | str | msgspec.Raw) -> T:
+def _decode_leniently(decoder: "msgspec.json.Decoder[T]", data: bytes | str | msgspec.Raw) -> T:
     r"""Decode one value, allowing NaN, last commas, `\x` escapes, control codes and half surrogate pairs."""
     try:
         return decoder.decode(data)
@@ -120,7 +120,7 @@ def decode_leniently(decoder: "msgspec.json.Decoder[T]", data: bytes | str | msg
         return decoder.decode(_mended(data.encode() if isinstance(data, str) else bytes(data)))
 
 
-def check_depth(source: Source, data: bytes) -> None:
+def _check_depth(source: Source, data: bytes) -> None:
     """Refuse JSON that nests too deeply, before a parser recurses into it."""
     depth, in_string, escaped = 0, False, False
     for start in range(0, len(data), _CHUNK_BYTES):

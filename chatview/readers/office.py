@@ -8,7 +8,7 @@ from typing import IO, Any
 from xml.parsers import expat
 
 from chatview.errors import ReadError
-from chatview.readers.source import Source
+from chatview.readers.source import Source, damaged
 
 MAX_TREE_BYTES = 200 << 20
 """The most XML in a Word document, or in any part that is held in memory whole."""
@@ -86,7 +86,7 @@ def open_package(source: Source, limit: int) -> Iterator[Package]:
         except _DAMAGE as error:
             if isinstance(error.__cause__, ReadError):
                 raise error.__cause__ from None
-            raise ReadError(f"{source.name} is damaged or cut short.", "Copy or save it again.") from error
+            raise damaged(source.name) from error
 
 
 def is_office_file(source: Source, folder: str, suffixes: tuple[str, ...]) -> bool:

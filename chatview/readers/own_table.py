@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from chatview.text.formulas import unguarded
+
 _COLUMNS = ["id", "conversation", "speaker", "start", "end", "text", "reply_to", "source", "line"]
 
 
@@ -13,7 +15,7 @@ def is_own_table(names: Sequence[str]) -> bool:
 
 def without_formula_guards(cells: pl.DataFrame) -> pl.DataFrame:
     """Take off the apostrophe that our CSV puts before text that a spreadsheet would run."""
-    return cells.with_columns(pl.all().str.replace(r"^'(\s*[=+\-@]|[\t\r])", "$1"))
+    return cells.with_columns(map(unguarded, cells)).rename(lambda name: unguarded(pl.Series([name])).item())
 
 
 def mail_fields(cells: pl.DataFrame) -> dict[str, pl.Series]:

@@ -1,5 +1,6 @@
 """Reads inputs: recognises each file, runs its reader, and accounts for everything left out."""
 
+import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -12,7 +13,7 @@ from chatview.model.assemble import assemble
 from chatview.model.dialogue import Dialogue
 from chatview.model.report import SKIPPED_SCHEMA, ReadReport, SourceReport
 from chatview.readers.errors import DateOrderError
-from chatview.readers.inputs import open_input
+from chatview.readers.inputs import open_input, plain_name
 from chatview.readers.limits import check_limits
 from chatview.readers.overlap import without_overlap
 from chatview.readers.reader import CERTAIN, LAST_RESORT, LIKELY, Reader, available_readers
@@ -33,7 +34,7 @@ def read(
     """
     chosen = ReadSettings.parse(settings or {})
     forced = _named_reader(format) if format else None
-    distinct = list({Path(path).resolve(): Path(path) for path in paths}.values())
+    distinct = list({os.path.realpath(path): Path(path) for path in paths}.values())
     if not distinct:
         raise UsageError("There is nothing to read.", hint="Name a file, a zip or a folder.")
     places = [path.resolve() if path.name in ("", "..") else path.absolute() for path in distinct]
@@ -184,7 +185,7 @@ def _title(place: Path, used: Sequence[Source]) -> str:
     if len(titles) == 1 and (title := titles.pop()):
         return title
     name = place.name if place.is_dir() else Path(place.name.removesuffix(".gz")).stem
-    return name.encode(errors="replace").decode()
+    return plain_name(name)
 
 
 def _report(

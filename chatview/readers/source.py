@@ -17,7 +17,7 @@ import polars as pl
 from chatview.errors import ReadError
 from chatview.model.report import SKIPPED_SCHEMA
 from chatview.readers.settings import ReadSettings
-from chatview.text.decoding import decode, is_utf8
+from chatview.text.decoding import WIDE_MARKS, decode, decode_start, is_utf8
 
 T = TypeVar("T")
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
@@ -27,9 +27,18 @@ UNFORESEEN: tuple[type[BaseException], ...] = (Exception, pl.exceptions.PanicExc
 """What a reader may raise on content that its author never thought of."""
 _HEAD_BYTES = 16 << 10
 _BLOCK_BYTES = 4 << 20
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 # Control codes that no text format uses. IRC has its colour codes and CHAT its time bullets.
 _NOT_TEXT = bytes(set(range(32)) - set(b"\t\n\r\f\x01\x02\x03\x0f\x15\x16\x1b\x1d\x1f"))
+
+
+def damaged(name: str) -> ReadError:
+    return ReadError(f"{name} is damaged or cut short.", "Copy or export it again.")
+
+
+def unreadable(name: str, error: OSError) -> ReadError:
+    return ReadError(
+        f"{name} cannot be read: {error.strerror or error}.", "Check the file and its permissions."
+    )
 
 
 def too_large(name: str) -> ReadError:
@@ -87,12 +96,9 @@ class Source:
             with self.opener() as stream:
                 yield stream
         except (EOFError, zlib.error, zipfile.BadZipFile) as error:
-            raise ReadError(f"{self.name} is damaged or cut short.", "Copy or export it again.") from error
+            raise damaged(self.name) from error
         except OSError as error:
-            raise ReadError(
-                f"{self.name} cannot be read: {error.strerror or error}.",
-                "Check the file and its permissions.",
-            ) from error
+            raise unreadable(self.name, error) from error
 
     def data(self) -> bytes:
         """Return all the bytes. They are not kept, so ask once."""
@@ -152,11 +158,10 @@ class Source:
     @cached_property
     def is_binary(self) -> bool:
         start = self.head_bytes[:2048]
-        if start.startswith(_WIDE_MARKS) or "16" in (self.settings.encoding or ""):
+        if start.startswith(WIDE_MARKS) or "16" in (self.settings.encoding or ""):
             return False
-        if re.match(
-            rb"(?!%PDF-)[\t -~]{8,}\r?\n", start
-        ):  # Whatever follows a line of text is somebody's text.
+        # Whatever follows a line of text is somebody's text.
+        if re.match(rb"(?!%PDF-)[\t -~]{8,}\r?\n", start):
             return False
         controls = len(start) - len(start.translate(None, _NOT_TEXT))
         return start.startswith((b"%PDF-", b"PK\x03\x04", b"PAR1")) or controls > max(4, len(start) // 32)
@@ -166,13 +171,9 @@ class Source:
         """The start of the text, for sniffing. It is empty for a binary file."""
         if self.is_binary:
             return ""
-        data = self.head_bytes
-        if len(data) == _HEAD_BYTES:  # It may stop inside a character.
-            wide = data.startswith(_WIDE_MARKS)
-            data = data[: data.rfind(b" ") // 4 * 4 or None] if wide else data.rstrip(bytes(range(128, 256)))
-        if self.settings.encoding is None and is_utf8(data):
-            return data.decode("utf-8-sig")
-        return decode(data, self.settings.encoding)[0]
+        if len(self.head_bytes) == _HEAD_BYTES:
+            return decode_start(self.head_bytes, self.settings.encoding)
+        return decode(self.head_bytes, self.settings.encoding)[0]
 
     @cached_property
     def head_lines(self) -> list[str]:

@@ -31,10 +31,13 @@ _EARLIEST_HOUR = {word: hour for hour, words in _DAY_PARTS.items() for word in w
 _ISO_LAYOUTS = [f"%Y-%m-%d{gap}%H:%M:%S%.f{zone}" for zone in ("", "%#z") for gap in "T "]
 
 
-def read_stamps(source: Source, written: pl.Series, *, oldest_first: bool = True) -> pl.Series:
+def read_stamps(
+    source: Source, written: pl.Series, *, oldest_first: bool = True, recent: bool = False
+) -> pl.Series:
     """Read dates with optional times, in file order, in any locale. What cannot be read is null.
 
-    The result is in UTC if any stamp states a zone, and has no zone otherwise.
+    The result is in UTC if any stamp states a zone, and has no zone otherwise. For the options, see
+    `read_dates`.
     """
     if not written.count():
         return written.cast(pl.Int64).cast(pl.Datetime("ms"))
@@ -47,7 +50,7 @@ def read_stamps(source: Source, written: pl.Series, *, oldest_first: bool = True
                     return stamps
     runs = written.rle().struct.field("value")
     parts = _split(runs)
-    days = read_dates(source, parts["date"], oldest_first=oldest_first).cast(pl.Int64)
+    days = read_dates(source, parts["date"], oldest_first=oldest_first, recent=recent).cast(pl.Int64)
     clocks = _read_clocks(parts["clock"])
     wall = days * DAY_MS + clocks["ms"] + parts["fraction"]
     stamps = wall.cast(pl.Datetime("ms"))

@@ -12,22 +12,21 @@ MAX_DEPTH = 200
 _FORBIDDEN_CODES = bytes(set(range(32)) - set(b"\t\n\r"))
 
 
-def load_xml(source: Source, data: bytes | None = None) -> Element:
-    """Return the root element of the file, or of `data`, a part of it such as a Word file's document."""
-    for element in closed_elements(source, data):
+def load_xml(source: Source) -> Element:
+    """Return the root element of the file."""
+    for element in closed_elements(source):
         root = element
     return root
 
 
-def closed_elements(source: Source, data: bytes | None = None) -> Iterator[Element]:
+def closed_elements(source: Source) -> Iterator[Element]:
     """Yield each element once it is complete, the root last. Clear those you have used, to save memory."""
     from defusedxml import DefusedXmlException
     from defusedxml.ElementTree import DefusedXMLParser, iterparse
 
-    parser = None
-    if data is None:  # A file saved again keeps its declaration, whatever its encoding now is.
-        data = source.utf8().translate(None, _FORBIDDEN_CODES).lstrip()
-        parser = DefusedXMLParser(encoding="utf-8")
+    # A file saved again keeps its declaration, whatever its encoding now is.
+    data = source.utf8().translate(None, _FORBIDDEN_CODES).lstrip()
+    parser = DefusedXMLParser(encoding="utf-8")
     depth = 0
     try:
         for event, element in iterparse(io.BytesIO(data), ("start", "end"), parser):

@@ -12,6 +12,7 @@ from typing import BinaryIO
 from chatview.errors import WriteError
 
 UNFINISHED = ".chatview-*.part"
+_PAUSES_S = (0.02, 0.08, 0.3)
 _ABANDONED_S = 600
 """A half-written file this old was left by a process that was killed."""
 
@@ -38,12 +39,30 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(path)
+        _put_in_place(temporary, path)
     except OSError as error:
         raise WriteError(
             f"Cannot write {path}: {(error.strerror or str(error)).lower()}.",
             hint="Choose a folder that exists, has room and that you may write to.",
         ) from error
     finally:
-        if temporary.exists():
+        with suppress(OSError):
+            temporary.chmod(0o600)  # Windows does not delete a read-only file.
+        with suppress(OSError):
             temporary.unlink()
+
+
+def _put_in_place(temporary: Path, path: Path) -> None:
+    """Windows does not replace a file that is open: briefly in a virus scanner, or for good in Excel."""
+    for pause_s in _PAUSES_S:
+        with suppress(PermissionError):
+            temporary.replace(path)
+            return
+        time.sleep(pause_s)
+    try:
+        temporary.replace(path)
+    except PermissionError as error:
+        raise WriteError(
+            f"Cannot replace {path}: it is open in another program, or protected.",
+            hint="Close it there, or choose another name.",
+        ) from error

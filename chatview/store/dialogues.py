@@ -10,6 +10,7 @@ import polars as pl
 
 from chatview.model.axis import Axis
 from chatview.model.dialogue import Dialogue
+from chatview.model.layers import within
 from chatview.model.report import ReadReport, SourceReport
 
 _COLUMNS = {"conversation", "speaker", "start", "end", "zoned", "text", "reply_to", "source", "line"}
@@ -67,7 +68,3 @@ def dialogue_from(content: Mapping[str, Any]) -> Dialogue:
         ReadReport(header.sources, content["skipped"], header.notices),
         header.title,
     )
-
-
-def within(numbers: pl.Series, count: int) -> bool:
-    return bool(numbers.is_between(0, count, closed="left").all())

@@ -13,10 +13,10 @@ import msgspec
 from chatview.errors import ReadError, WriteError
 from chatview.model.dialogue import Dialogue
 from chatview.model.edits import Edits, StoredSelection
-from chatview.model.layers import Layer, LinkLayer, MentionLayer, TopicLayer, UtteranceLayer
+from chatview.model.layers import Layer, fits
 from chatview.store.atomic import remove_abandoned
 from chatview.store.bundle import DAMAGE, has_mark, layer_content, layer_from, read_bundle, write_bundle
-from chatview.store.dialogues import dialogue_content, dialogue_from, within
+from chatview.store.dialogues import dialogue_content, dialogue_from
 
 FORMAT_VERSION = 1
 SUFFIX = ".chatview"
@@ -125,11 +125,6 @@ def _loses(stored: Any, known: Any) -> bool:
 def _layer(content: Mapping[str, Any], name: str, dialogue: Dialogue) -> Layer:
     prefix = f"layers/{name}/"
     layer = layer_from({key.removeprefix(prefix): content[key] for key in content if key.startswith(prefix)})
-    match layer:
-        case MentionLayer(mentions=found, entities=entities):
-            fits = within(found["utterance"], len(dialogue)) and within(found["entity"], entities.height)
-        case UtteranceLayer(columns=rows) | TopicLayer(leaves=rows) | LinkLayer(parents=rows):
-            fits = rows.height == len(dialogue)
-    if not fits:
+    if not fits(layer, len(dialogue)):
         raise ValueError(f"the {name} layer does not fit the dialogue")
     return layer

@@ -6,15 +6,8 @@ from itertools import compress
 from pathlib import Path
 
 from chatview.errors import ReadError
-from chatview.text.lexicons import (
-    HEAD_LINES,
-    SEPARATORS,
-    cells,
-    inquirer_table,
-    is_liwc,
-    liwc_parts,
-    read_lines,
-)
+from chatview.text.lexicon_files import inquirer_table, is_liwc, liwc_parts, read_lines
+from chatview.text.user_files import HEAD_LINES, SEPARATORS, cells
 
 MAX_CATEGORIES = 500
 _HINT = "Give a LIWC .dic file, the General Inquirer as CSV, or lines such as `mother,family`."

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from chatview.data_files import data_path
+from chatview.data_files import resource_lines
 from chatview.model.arrays import Bools
 from chatview.text.arabic.spelling import plainly_spelt
 
@@ -33,8 +33,7 @@ def _stop_words(language: str) -> frozenset[str]:
 @cache
 def word_list(name: str) -> frozenset[str]:
     """Return the words of `resources/topics/NAME.txt`."""
-    lines = data_path("resources", "topics", f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+    return frozenset(word for line in resource_lines("topics", f"{name}.txt") for word in line.split())
 
 
 def stop_words_among(terms: pl.Series, language: str) -> Bools:
@@ -50,7 +49,11 @@ def fillers_among(terms: pl.Series) -> Bools:
 
 def listed_among(terms: pl.Series, words: frozenset[str]) -> Bools:
     """Return whether each term is listed. In Arabic, its spelling and a leading `and` make no difference."""
+    return plainly_spelt(terms).is_in(_spellings(words).implode()).to_numpy()
+
+
+@cache
+def _spellings(words: frozenset[str]) -> pl.Series:
     listed = plainly_spelt(pl.Series(list(words), dtype=pl.String))
     arabic = listed.filter(listed.str.contains(r"^\p{Arabic}{2}"))
-    listed = pl.concat([listed, "و" + arabic, "ف" + arabic.filter(arabic.str.len_chars() > 2)])
-    return plainly_spelt(terms).is_in(listed.implode()).to_numpy()
+    return pl.concat([listed, "و" + arabic, "ف" + arabic.filter(arabic.str.len_chars() > 2)])

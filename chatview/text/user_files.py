@@ -1,9 +1,14 @@
-"""Opens the small text files that users give as settings: lexicons and lists of names."""
+"""Opens and splits the small text files that users give as settings: lexicons and lists of words."""
 
+import csv
 from pathlib import Path
 
 from chatview.errors import ReadError
 from chatview.text.decoding import decode
+
+SEPARATORS = "\t;,|"
+HEAD_LINES = 50
+"""How far down a header is looked for."""
 
 
 def read_user_file(path: Path, what: str, most_bytes: int) -> str:
@@ -25,3 +30,12 @@ def read_user_file(path: Path, what: str, most_bytes: int) -> str:
             f"{path.name} is a spreadsheet or a document, not plain text.", f"Save the {what} as CSV."
         )
     return decode(data)[0]
+
+
+def cells(line: str, separator: str) -> list[str]:
+    """Split one line, so that a stray quote cannot swallow the lines after it."""
+    if separator == " ":
+        return [cell.rstrip(SEPARATORS) for cell in line.rsplit(maxsplit=1)]
+    quoted = '"' in line and len(line) < csv.field_size_limit()
+    parsed = next(csv.reader([line], delimiter=separator, skipinitialspace=True)) if quoted else None
+    return [cell.strip() for cell in parsed or line.split(separator)]

@@ -8,10 +8,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from chatview.analysers.entities import Entities
-from chatview.analysers.entities.decoding import best_tags
 from chatview.analysers.entities.features import ATTRIBUTES, Slot
 from chatview.analysers.entities.own_names import read_names
 from chatview.analysers.entities.tagger import LARGEST_WEIGHT, shipped_tagger
+from chatview.analysers.entities.viterbi import best_tags
 from chatview.errors import AnalysisError, ReadError
 
 NAMES = ("PERSON", "ORG", "PLACE")
@@ -23,10 +23,10 @@ def mentions_in(dialogue, **options):
     rows = layer.mentions.rows()
     assert all((a[0], a[2]) <= (b[0], b[1]) for a, b in pairwise(rows))
     assert {row[3] for row in rows} == set(range(layer.entities.height))
-    found = []
+    found, texts, entities = [], dialogue.text.to_list(), layer.entities.rows()
     for utterance, start, end, entity in rows:
-        name, kind, speaker = layer.entities.row(entity)
-        words = dialogue.text[utterance][start:end]
+        name, kind, speaker = entities[entity]
+        words = texts[utterance][start:end]
         assert 0 < len(words.strip()) == end - start
         found.append((words, kind, name, None if speaker is None else dialogue.speakers[speaker]))
     return found

@@ -129,5 +129,5 @@ def test_word_lists_from_files(tmp_path):
     path.write_text("# boats\nferry, boat*\n\nOR\n#sail\nferry", "utf-16")
     assert word_list_search(read_word_list(path)) == '"ferry" OR "boat*" OR "OR" OR "#sail"'
     path.write_bytes(b"\x89PNG\0")
-    with pytest.raises(ReadError, match="not Unicode"):
+    with pytest.raises(ReadError, match="not plain text"):
         read_word_list(path)

@@ -21,6 +21,15 @@ MOMENTS = [
 )
 def test_every_locale_gives_the_same_times(fields, locale, layout):
     stamp = MessageFormat(layout, locale)
-    greeting = "สวัสดี" if locale == "th" else "hello"
-    chat = "".join(f"{stamp.format({'at': moment})}Ana: {greeting}\n" for moment in MOMENTS)
+    chat = "".join(f"{stamp.format({'at': moment})}Ana: hello\n" for moment in MOMENTS)
     assert fields(chat, "start") == [moment.isoformat() for moment in MOMENTS]
+
+
+def test_two_digit_years_are_never_far_in_the_future(fields):
+    assert fields("date,speaker,text\n10/16/62,Ana,so\n10/17/12,Ben,no\n", "start") == [
+        "1962-10-16T00:00:00",
+        "2012-10-17T00:00:00",
+    ]
+    # One message with a zero for its time does not make a chat's calendar Buddhist.
+    chat = "12/31/69, 19:00 - Ana: so\n3/15/24, 10:00 - Ben: no\n"
+    assert [start[:4] for start in fields(chat, "start")] == ["1969", "2024"]

@@ -6,8 +6,13 @@ import io
 import json
 from datetime import datetime, timedelta
 
+import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from chatview.export.tables import write_table
+from chatview.query.listing import listing
+from chatview.readers import read
 
 quick = settings(max_examples=25)
 names = st.sampled_from(["Ana", "Björn", "Chloé", "王芳"])
@@ -80,3 +85,12 @@ def test_cues(fields, turns):
 @given(dialogues())
 def test_script(fields, turns):
     assert fields("".join(f"{name}: {text}\n" for name, text in turns), "speaker", "text") == turns
+
+
+def test_our_own_csv_keeps_formulas_and_their_apostrophes(make_dialogue, tmp_path):
+    texts = ["=1", "'=1", "''-1", "' @a", "\tb", "'tis"]
+    write_table(
+        listing(make_dialogue([(0, "'=A", text) for text in texts]), np.arange(6)), tmp_path / "a.csv"
+    )
+    again = read([tmp_path / "a.csv"])
+    assert (again.text.to_list(), again.speakers) == (texts, ("'=A",))

@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -22,3 +23,21 @@ def test_a_replaced_file_keeps_its_permissions(tmp_path):
     with replacing(path) as file:
         file.write(b"new")
     assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
+
+
+def test_a_file_that_is_open_elsewhere_is_waited_for_then_named(tmp_path, monkeypatch):
+    path, replace, refusals = tmp_path / "out.csv", Path.replace, [PermissionError()]
+
+    def as_on_windows(temporary, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(temporary, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    with replacing(path) as file:
+        file.write(b"old")
+    refusals += [PermissionError()] * 9
+    with pytest.raises(WriteError, match="open in another program"), replacing(path) as file:
+        file.write(b"new")
+    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chatview.errors import ReadError
-from chatview.text.lexicons import read_sentiment_lexicon
+from chatview.text.lexicon_files import read_sentiment_lexicon
 from chatview.text.tokens import tokenise
 
 

@@ -1,6 +1,5 @@
 """The user's own list of names: reading it as people save it, and finding its entries."""
 
-import csv
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,11 +10,10 @@ from chatview.errors import ReadError
 from chatview.text.matching import find_phrases
 from chatview.text.spans import MARK, UNTYPED, covering_tokens, marked_stretches, spans_of
 from chatview.text.tokens import UNSPACED, Tokens
-from chatview.text.user_files import read_user_file
+from chatview.text.user_files import HEAD_LINES, cells, read_user_file
 
 MAX_BYTES = 20_000_000
 _MAX_LINE_CHARS = 10_000
-_HEAD_LINES = 50
 _HINT = "Give one name a line, then its type and any other spellings, under the header `name,type,spellings`."
 _TYPE_WORDS = {
     "PERSON": "person persons people per",
@@ -34,11 +32,9 @@ def read_names(path: Path) -> pl.DataFrame:
     """Return each `spelling` with its `name` and `type`. A name's own spelling beats another's alias."""
     lines = _read_lines(path)
     separator = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
-    rows = [
-        [c.strip() for c in next(csv.reader([n], delimiter=separator, skipinitialspace=True))] for n in lines
-    ]
+    rows = [cells(line, separator) for line in lines]
     rows = [row for row in rows if any(row)]
-    header = next((n for n, row in enumerate(rows[:_HEAD_LINES]) if _is_header(row)), None)
+    header = next((n for n, row in enumerate(rows[:HEAD_LINES]) if _is_header(row)), None)
     found = _unheaded(path, rows, separator) if header is None else _headed(rows[header], rows[header + 1 :])
     entries = [(name, _type(kind), others) for name, kind, others in found if any(map(str.isalnum, name))]
     if not entries:
@@ -78,13 +74,13 @@ def _headed(header: list[str], rows: list[list[str]]) -> Iterator[tuple[str, str
         if len(header) == 1:
             yield ", ".join(filter(None, row)), "", []
             continue
-        cells = row + [""] * len(header)
+        padded = row + [""] * len(header)
         others = [
             c
             for n, c in enumerate(row)
             if n >= len(header) or not header[n] or _ALIAS_HEADER.search(header[n])
         ]
-        yield cells[name], "" if kind is None else cells[kind], others
+        yield padded[name], "" if kind is None else padded[kind], others
 
 
 def _unheaded(path: Path, rows: list[list[str]], separator: str) -> Iterator[tuple[str, str, list[str]]]:

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from chatview.analysers.entities.decoding import best_tags
 from chatview.analysers.entities.features import ATTRIBUTES, Contexts, Slot, attribute_keys, word_facts
+from chatview.analysers.entities.viterbi import best_tags
 from chatview.data_files import data_path
 from chatview.model.analyser import Progress
 from chatview.model.arrays import Bools, Ints

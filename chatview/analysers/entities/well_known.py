@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from chatview.analysers.entities.usage import capitalised_inside
-from chatview.data_files import data_path
+from chatview.data_files import resource_lines
 from chatview.model.arrays import Bools
 from chatview.text.matching import find_phrases
 from chatview.text.spans import spans_of
@@ -19,8 +19,7 @@ _SHOP_TALK = 0.02
 
 @cache
 def _well_known() -> pl.DataFrame:
-    lines = data_path("resources", "entities", "well_known.txt").read_text(encoding="utf-8").splitlines()
-    groups = (line.split(": ") for line in lines if not line.startswith("#"))
+    groups = (line.split(": ") for line in resource_lines("entities", "well_known.txt"))
     rows = [(n, kind.rstrip("?"), kind.endswith("?")) for kind, names in groups for n in names.split(", ")]
     return pl.DataFrame(rows, ["name", "type", "wordlike"], orient="row")
 

@@ -12,7 +12,8 @@ from chatview.model.analyser import Progress, setting
 from chatview.model.dialogue import Dialogue
 from chatview.model.layers import UtteranceLayer
 from chatview.text.language import languages_of
-from chatview.text.lexicons import Lexicon, read_inquirer, shipped_list
+from chatview.text.lexicon_files import read_inquirer
+from chatview.text.lexicons import Lexicon, shipped_list
 from chatview.text.tokens import tokens_of, word_counts
 
 _INQUIRER_COLUMNS = {"strong": "Strong", "weak": "Weak", "cooperative": "PowCoop", "conflict": "PowCon"}

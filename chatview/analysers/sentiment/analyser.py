@@ -15,7 +15,7 @@ from chatview.model.arrays import Bools, Floats, ranges
 from chatview.model.dialogue import Dialogue
 from chatview.model.layers import UtteranceLayer
 from chatview.text.language import languages_of
-from chatview.text.lexicons import read_sentiment_lexicon
+from chatview.text.lexicon_files import read_sentiment_lexicon
 from chatview.text.names import names_of
 from chatview.text.ngrams import NgramModel
 from chatview.text.tokens import Tokens, tokens_of

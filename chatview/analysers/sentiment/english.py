@@ -7,7 +7,8 @@ import numpy as np
 
 from chatview.data_files import data_path
 from chatview.model.arrays import Bools, Ints
-from chatview.text.lexicons import Lexicon, read_sentiment_lexicon, shipped_list
+from chatview.text.lexicon_files import read_sentiment_lexicon
+from chatview.text.lexicons import Lexicon, shipped_list
 from chatview.text.matching import beside
 from chatview.text.tokens import Kind, Tokens
 

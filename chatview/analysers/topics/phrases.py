@@ -61,23 +61,18 @@ def _touching(places: Ints, tokens: Tokens) -> Bools:
 
 
 def _collocations(stem: Ints, touching: Bools, total: int) -> Bools:
-    """Return whether each word and the next meet far more often than chance, by gensim's NPMI score."""
+    """Return whether each word and the next meet far more often than chance, by NPMI (Bouma 2009)."""
     uses = tally(stem, int(stem.max(initial=0)) + 1)
     places = np.flatnonzero(touching & (stem[:-1] != stem[1:]))
     pairs = pl.DataFrame({"one": stem[places], "other": stem[places + 1], "place": places})
     counted = pairs.group_by("one", "other").len().filter(pl.col("len") >= _LEAST_USES)
     counted = counted.sort("len", "one", "other", descending=True).head(_MOST_PAIRS)
     linked = np.zeros(len(touching), bool)
-    if len(counted):
-        from gensim.models.phrases import npmi_scorer
-
-        ones, others = (uses[counted[name].to_numpy()].tolist() for name in ("one", "other"))
-        scores = [
-            npmi_scorer(one, other, both, len(uses), _LEAST_USES, total)
-            for one, other, both in zip(ones, others, counted["len"].to_list(), strict=True)
-        ]
-        chosen = counted.filter(pl.Series(scores) >= _LEAST_NPMI)
-        linked[pairs.join(chosen, on=["one", "other"], how="semi")["place"].to_numpy()] = True
+    # gensim has this formula, but importing it takes longer than analysing a meeting.
+    one, other = (uses[counted[name].to_numpy()] / total for name in ("one", "other"))
+    both = counted["len"].to_numpy() / total
+    chosen = counted.filter(np.log(both / (one * other)) / -np.log(both) >= _LEAST_NPMI)
+    linked[pairs.join(chosen, on=["one", "other"], how="semi")["place"].to_numpy()] = True
     return linked
 
 

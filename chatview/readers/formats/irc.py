@@ -39,12 +39,19 @@ _COLOURS = (
     TERMINAL_COLOURS
     + r"|\x03(?:[0-9]{1,2}(?:,[0-9]{1,2})?)?|\x04[0-9A-Fa-f]{6}|[\x01\x02\x0f\x11\x16\x1d\x1e\x1f]"
 )
+_SIGN = re.compile(r"[<*\t]|===|--- |Session |:[0-9][0-9]")
+"""Every line of a log has one of these, and looking for them is quick."""
+_LEAST_SHARE = 0.4
 _DATED_NAME = re.compile(r"^(?:(.*?)[ ._-]+)?((?:19|20)\d\d)-?(0[1-9]|1[0-2])-?([0-3]\d)$")
 
 
 def sniff_irc(source: Source) -> float:
+    lines = source.head_lines[:40]
+    possible = list(filter(_SIGN.search, lines))
+    if len(possible) < _LEAST_SHARE * len(lines):
+        return 0
     said = marked = 0
-    for line in source.head_lines[:40]:
+    for line in possible:
         found = re.match(_LINE, re.sub(_COLOURS, "", line))
         if not found:
             continue
@@ -55,8 +62,7 @@ def sniff_irc(source: Source) -> float:
             said += line.count("\t") == 2
         elif re.match(_DAY_MARK, line) or re.match(_EVENT, rest) or (is_timed and re.match(_NOTICE, rest)):
             marked += 1
-    share = (said + marked) / max(1, len(source.head_lines[:40]))
-    return LIKELY * (share >= 0.4)
+    return LIKELY * ((said + marked) / max(1, len(lines)) >= _LEAST_SHARE)
 
 
 def read_irc(source: Source) -> pl.DataFrame:

@@ -7,13 +7,12 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from chatview.readers.columns import read_columns
+from chatview.readers.columns import NAMING_KEYS, read_columns
 from chatview.readers.json_input import opening, records
 from chatview.readers.reader import GENERIC, Reader
 from chatview.readers.source import Source
 
 _RECORD = msgspec.json.Decoder(dict[str, Any], float_hook=str)  # Numbers stay as written.
-_PERSON_KEYS = ("display_name", "displayName", "name", "username", "login", "id")
 
 
 def sniff_json_lines(source: Source) -> float:
@@ -48,7 +47,7 @@ def read_json_lines(source: Source) -> pl.DataFrame:
 def _as_text(value: Any) -> str:
     """An object that stands for a person or a channel is known by its name."""
     if isinstance(value, dict):
-        for key in _PERSON_KEYS:
+        for key in NAMING_KEYS:
             if isinstance(name := value.get(key), str | int) and name != "":
                 return str(name)
     return str(value) if type(value) is int else json.dumps(value, ensure_ascii=False)

@@ -9,13 +9,12 @@ from contextlib import ExitStack, contextmanager, suppress
 import polars as pl
 
 from chatview.errors import ReadError
-from chatview.readers.columns import read_columns
+from chatview.readers.columns import NAMING_KEYS, read_columns
 from chatview.readers.reader import GENERIC, Reader
-from chatview.readers.source import MAX_BYTES, Source
+from chatview.readers.source import MAX_BYTES, Source, damaged
 
 MAX_ROWS = 100_000_000
 _ONE_AT_A_TIME = threading.Lock()
-_PERSON_FIELDS = ("display_name", "displayName", "name", "username", "login", "id")
 
 
 def sniff_parquet(source: Source) -> float:
@@ -27,7 +26,7 @@ def read_parquet(source: Source) -> pl.DataFrame:
         with _ONE_AT_A_TIME, _without_panic_text():
             cells = _cells(source)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError) as error:
-        raise ReadError(f"{source.name} is damaged or cut short.", "Copy or export it again.") from error
+        raise damaged(source.name) from error
     return read_columns(source, cells)
 
 
@@ -76,7 +75,7 @@ def _as_text(column: pl.Series) -> pl.Series:
         return column.dt.to_string("%H:%M:%S%.3f")
     if dtype == pl.Duration:
         return (column.dt.total_milliseconds() / 1000).cast(pl.String) + " s"
-    if isinstance(dtype, pl.Struct) and (fields := [f for f in _PERSON_FIELDS if f in column.struct.fields]):
+    if isinstance(dtype, pl.Struct) and (fields := [f for f in NAMING_KEYS if f in column.struct.fields]):
         return pl.select(pl.coalesce(_as_text(column.struct.field(field)) for field in fields)).to_series()
     if dtype.is_nested():
         values = (

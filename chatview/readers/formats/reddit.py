@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 import polars as pl
 
-from chatview.readers.exports import Messages, together
+from chatview.readers.exports import Messages, together, unescaped
 from chatview.readers.json_input import Id, has_keys, id_text, records
 from chatview.readers.reader import CERTAIN, Reader
 from chatview.readers.source import Source
@@ -102,7 +102,7 @@ def _full_name(prefix: str, written: Id) -> str | None:
 def _plain(text: str | None) -> str:
     if not text or text in _GONE:
         return ""
-    return _ZERO_WIDTH.sub("", text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"))
+    return _ZERO_WIDTH.sub("", unescaped(text))
 
 
 READER = Reader("reddit", "Reddit posts and comments", sniff_reddit, read_together=together(read_reddit))

@@ -9,7 +9,7 @@ from typing import TypeVar
 import msgspec
 import polars as pl
 
-from chatview.readers.exports import NOTICE, Messages, is_within, read_export, set_aside
+from chatview.readers.exports import NOTICE, Messages, is_within, read_export, set_aside, unescaped
 from chatview.readers.json_input import entries, has_keys, load_json, opening
 from chatview.readers.reader import CERTAIN, Reader
 from chatview.readers.source import Source
@@ -204,7 +204,7 @@ def _plain(text: str, names: dict[str, str]) -> str:
             return label if label and "^" in target else "@" + (label or target[1:]).lstrip("@")
         return label or target.removeprefix("mailto:")
 
-    return _MARKUP.sub(shown, text).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    return unescaped(_MARKUP.sub(shown, text))
 
 
 READER = Reader("slack", "Slack export", sniff_slack, read_together=read_slack)

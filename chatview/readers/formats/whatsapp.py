@@ -147,7 +147,7 @@ def _read_starts(source: Source, written: pl.Series) -> pl.Series:
         own = stamps.str.contains(rf"\d{_MARK}*\{mark[1]}[ {MARKS}]*\d+{_MARK}*\{mark[1]}")
         if repeats.filter(own).sum() * 2 > written.len() and not own.all():
             stamps = stamps.set(~own, None)
-    starts = read_stamps(source, stamps.str.strip_chars_start("\u200e\u200f\ufeff["))
+    starts = read_stamps(source, stamps.str.strip_chars_start("\u200e\u200f\ufeff["), recent=True)
     return starts.gather(written.rle_id())
 
 

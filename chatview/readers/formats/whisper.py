@@ -5,10 +5,11 @@ import re
 import msgspec
 import polars as pl
 
-from chatview.readers.json_input import entries, has_keys, load_json
+from chatview.readers.json_input import entries, has_keys, load_json, opening
 from chatview.readers.reader import LIKELY, Reader
 from chatview.readers.source import Source
 from chatview.readers.times import seconds
+from chatview.text.decoding import decode_start
 
 _LISTS = r'"(?:segments|transcription|chunks|speakers)"\s*:\s*\[\s*'
 _SEARCH_BYTES = 16 << 20
@@ -47,13 +48,13 @@ _SEGMENT = msgspec.json.Decoder(_Segment, strict=False)
 
 def sniff_whisper(source: Source) -> float:
     start = source.head
-    if not re.match(r"\s*\{", start) or re.search(r'\}\s*\n\{\s*"', start):  # Or a table, an object a line.
+    if opening(source) != "{" or re.search(r'\}\s*\n\{\s*"', start):  # Or a table, an object a line.
         return 0
     has_words = has_keys(source, "word_segments")
     is_preface = has_words or (has_keys(source, "text") and not re.search(r"\[\s*\{", start))
     if is_preface and not re.search(_LISTS, start):
         with source.open() as stream:  # The whole text, or every word, comes first and fills the head.
-            start = stream.read(_SEARCH_BYTES).replace(b"\0", b"").decode(errors="replace")
+            start = decode_start(stream.read(_SEARCH_BYTES), source.settings.encoding)
     found = re.search(_LISTS + r"(?:\{|\]\s*(?:\}|,\s*\"(?:language|word_segments)\"))", start)
     rest = start[found.end() - 1 :][:16_000] if found else ""
     is_timed = re.search(r'"(?:start|offsets)"\s*:|"timestamp"\s*:\s*\[', rest) and '"text"' in rest

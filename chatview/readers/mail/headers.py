@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from chatview.text.decoding import decode, is_utf8
+from chatview.text.decoding import decode_labelled
 
 Headers = dict[bytes, bytes]
 _MAX_FIELD = 400
@@ -22,9 +22,6 @@ _ADDRESS_TOKEN = re.compile(
     r'=\?[^?\s]{1,40}\?[bBqQ]\?[^?]*\?=|"(?:[^"\\]|\\.)*+"?|<[^<>]*>|\([^()]*\)|[^",;:<(=]+|.'
 )
 _SPELLED_AT = re.compile(r"^(\S+) (?:at|en) (\S+\.\S+)$")
-# Mail programs label text with the smaller set and write the larger.
-_WIDER = {"iso-8859-1": "cp1252", "gb2312": "gb18030", "gbk": "gb18030", "ks_c_5601-1987": "cp949"}
-_LOOKS_LIKE_ASCII = ("iso-2022", "utf-7", "utf-16", "utf-32", "hz")
 # Hours east of Greenwich, for common names that the standard library does not know.
 _ZONES = {
     "-0000": 0, "WET": 0, "BST": 1, "WEST": 1, "CET": 1, "MET": 1, "MEZ": 1, "CEST": 2, "MEST": 2, "MESZ": 2,
@@ -53,13 +50,6 @@ def split_headers(data: bytes) -> tuple[Headers, bytes]:
     return headers, data[end.end() :] if end else b""
 
 
-def to_text(data: bytes, charset: str) -> str:
-    """Decode bytes whose label may be wrong. Text that is valid UTF-8 hardly ever is anything else."""
-    if not charset.startswith(_LOOKS_LIKE_ASCII) and (data.isascii() or is_utf8(data)):
-        return data.decode().removeprefix("\ufeff")
-    return decode(data, _WIDER.get(charset, charset))[0].encode(errors="replace").decode()
-
-
 def from_base64(data: bytes) -> bytes:
     """Decode as much as there is, however it was cut or padded."""
     try:
@@ -70,7 +60,7 @@ def from_base64(data: bytes) -> bytes:
 
 
 def field_text(value: bytes, charset: str) -> str:
-    return _decode_words(to_text(value, charset))
+    return _decode_words(decode_labelled(value, charset))
 
 
 def _decode_words(text: str) -> str:
@@ -86,7 +76,9 @@ def _decode_words(text: str) -> str:
                 data = from_base64(raw) if word[1] in "bB" else binascii.a2b_qp(raw, header=True)
                 pieces.append((word[0].lower().partition("*")[0], data))
         groups = groupby(pieces, key=lambda piece: piece[0])
-        text = "".join(to_text(b"".join(data for _, data in run), label or "") for label, run in groups)
+        text = "".join(
+            decode_labelled(b"".join(data for _, data in run), label or "") for label, run in groups
+        )
     return " ".join(text.split())
 
 
@@ -95,7 +87,7 @@ def people(value: bytes, charset: str) -> tuple[Person, ...]:
     """Read `Name <address>`, `address (Name)` and archives' `user at host`, with commas or semicolons."""
     found: list[Person] = []
     words, address, comment = "", "", ""
-    for token in [*_ADDRESS_TOKEN.findall(" ".join(to_text(value, charset).split())), ";"]:
+    for token in [*_ADDRESS_TOKEN.findall(" ".join(decode_labelled(value, charset).split())), ";"]:
         if token == "," and words.strip() and not address and "@" not in _plain_address(words):
             words += token  # Moor, Ben <ben@example.org>
         elif token in ",;":

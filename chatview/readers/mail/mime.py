@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from chatview.readers.mail.headers import Headers, from_base64, split_headers, to_text
+from chatview.readers.mail.headers import Headers, from_base64, split_headers
 from chatview.readers.mail.html import html_to_text
+from chatview.text.decoding import decode_labelled
 
 MAX_DEPTH = 30
 _PARAMETER = re.compile(rb';\s*([\w-]{1,20}) ?= ?(?:"([^"]*)"|([^;\s]*))')
@@ -49,7 +50,7 @@ def body_text(headers: Headers, body: bytes, encoding: str | None, depth: int = 
         body = from_base64(body)
     elif transfer == b"quoted-printable":
         body = binascii.a2b_qp(body)
-    text = to_text(body, encoding or charset_of(parameters)).replace("\r\n", "\n").replace("\r", "\n")
+    text = decode_labelled(body, encoding or charset_of(parameters)).replace("\r\n", "\n").replace("\r", "\n")
     if kind == b"text/html":
         return html_to_text(text)
     if parameters.get(b"format", b"").lower() == b"flowed":

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from chatview.readers.source import Source
+from chatview.text.decoding import WIDE_MARKS
 
 MAX_MAIL_BYTES = 256 << 20
 _CHUNK_BYTES = 1 << 20
@@ -18,7 +19,6 @@ _SEPARATOR = re.compile(
 )
 _EMLX_LENGTH = re.compile(rb"(\d{1,12}) {0,12}\r?\n")
 _ESCAPED_FROM = re.compile(rb"\n>(>*From )")
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _HEADER = re.compile(rb"[A-Za-z][\w.-]{0,70}:")
 
 
@@ -39,8 +39,8 @@ def split_mails(source: Source) -> Iterator[tuple[int, bytes | None]]:
     with source.open() as stream:
         head = stream.read(_CHUNK_BYTES)
         rest = stream
-        if head.startswith(_WIDE_MARKS) or b"\n" not in head.rstrip():  # An editor saved it again.
-            data = source.utf8() if head.startswith(_WIDE_MARKS) else source.data()
+        if head.startswith(WIDE_MARKS) or b"\n" not in head.rstrip():  # An editor saved it again.
+            data = source.utf8() if head.startswith(WIDE_MARKS) else source.data()
             rest = io.BytesIO(data if b"\n" in data.rstrip() else data.replace(b"\r", b"\n"))
             head = rest.read(_CHUNK_BYTES)
         mail, is_mailbox = first_mail(head)

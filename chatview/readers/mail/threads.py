@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from chatview.readers.mail.envelope import Envelope
 from chatview.readers.mail.headers import Person
@@ -19,48 +20,27 @@ _MAX_NAME = 120
 _MAX_CANDIDATES = 20
 
 
-class _Groups:
-    """Union-find over mails (by row) and message ids."""
-
-    def __init__(self) -> None:
-        self.above: dict[int | bytes, int | bytes] = {}
-
-    def root(self, key: int | bytes) -> int | bytes:
-        path = []
-        while key in self.above:
-            path.append(key)
-            key = self.above[key]
-        for passed in path:
-            self.above[passed] = key
-        return key
-
-    def join(self, one: int | bytes, other: int | bytes) -> None:
-        one, other = self.root(one), self.root(other)
-        if one != other:
-            self.above[one] = other
-
-
 def thread_names(mails: Sequence[Envelope]) -> list[str]:
     """Return each mail's thread. Mails that name a common ancestor are one thread, even if it is missing."""
-    groups = _Groups()
+    from networkx.utils import UnionFind
+
+    groups = UnionFind()  # Of mails, by row, and of message ids.
     for row, mail in enumerate(mails):
-        for key in (mail.id, *mail.ancestors):
-            if key:
-                groups.join(row, key)
+        groups.union(row, *filter(None, (mail.id, *mail.ancestors)))
     order = sorted(range(len(mails)), key=lambda row: _time(mails[row]))
     subjects = [_without_prefixes(mail.subject) for mail in mails]
     _join_by_subject(mails, subjects, order, groups)
     names: dict[int | bytes, str] = {}
     uses: Counter[str] = Counter()
     for row in order:
-        if (root := groups.root(row)) not in names:
+        if (root := groups[row]) not in names:
             name = subject = subjects[row][0][:_MAX_NAME] or "(no subject)"
             while uses[name]:
                 uses[subject] += 1
                 name = f"{subject} ({uses[subject]})"
             uses[name] = 1
             names[root] = name
-    return [names[groups.root(row)] for row in range(len(mails))]
+    return [names[groups[row]] for row in range(len(mails))]
 
 
 def _time(mail: Envelope) -> datetime:
@@ -80,7 +60,7 @@ def _without_prefixes(subject: str) -> tuple[str, bool]:
 
 
 def _join_by_subject(
-    mails: Sequence[Envelope], subjects: Sequence[tuple[str, bool]], order: Sequence[int], groups: _Groups
+    mails: Sequence[Envelope], subjects: Sequence[tuple[str, bool]], order: Sequence[int], groups: Any
 ) -> None:
     """A thread that opens with a reply joins a recent mail of the same subject between the same people."""
     earlier: defaultdict[str, list[int]] = defaultdict(list)
@@ -88,12 +68,12 @@ def _join_by_subject(
     for row in order:
         mail, (subject, is_reply) = mails[row], subjects[row]
         same = earlier[subject.casefold()]
-        if subject and (is_reply or mail.ancestors) and groups.root(row) not in opened:
+        if subject and (is_reply or mail.ancestors) and groups[row] not in opened:
             for other in reversed(same[-_MAX_CANDIDATES:]):
                 if _time(mail) - _time(mails[other]) <= _MAX_GAP and _could_answer(mail, mails[other]):
-                    groups.join(row, other)
+                    groups.union(row, other)
                     break
-        opened.add(groups.root(row))
+        opened.add(groups[row])
         same.append(row)
 
 

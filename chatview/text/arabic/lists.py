@@ -4,15 +4,14 @@ from functools import cache
 
 import polars as pl
 
-from chatview.data_files import data_path
+from chatview.data_files import resource_lines
 from chatview.text.arabic.spelling import normalised
 
 
 @cache
 def written_lists(file: str) -> pl.DataFrame:
     """Return a file's entries as `name` and `word`, in order."""
-    lines = data_path("resources", "arabic", f"{file}.txt").read_text(encoding="utf-8").splitlines()
-    rows = (line.split() for line in lines if line.strip() and not line.startswith("#"))
+    rows = map(str.split, resource_lines("arabic", f"{file}.txt"))
     return pl.DataFrame(
         [(name, word) for name, *words in rows for word in words], ["name", "word"], orient="row"
     )

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from chatview.data_files import data_path
+from chatview.data_files import resource_lines
 from chatview.model.arrays import Bools, Floats, Ints, offsets_of
 from chatview.text.arabic.latin import perhaps_arabic, surely_arabic, unlike_arabic
 from chatview.text.language.scripts import ARABIC, ENGLISH, LANGUAGES, LATIN, OTHER, WRITTEN_IN
@@ -62,13 +62,11 @@ def _merged(weights: Floats, classes: list[str]) -> Floats:
 
 
 @cache
-def _word_lists() -> dict[str, list[str]]:
+def _word_lists() -> dict[str, pl.Series]:
     lists: dict[str, list[str]] = {}
-    for line in data_path("resources", "language", "words.txt").read_text(encoding="utf-8").splitlines():
-        code, *words = line.split()
-        if code != "#":
-            lists.setdefault(code, []).extend(words)
-    return lists
+    for code, *words in map(str.split, resource_lines("language", "words.txt")):
+        lists.setdefault(code, []).extend(words)
+    return {code: pl.Series(words) for code, words in lists.items()}
 
 
 def frequent_words(*codes: str) -> list[str]:
@@ -93,7 +91,7 @@ class Listed:
 
 def look_up(terms: pl.Series, scripts: Ints, names: Bools) -> Listed:
     """Find the listed terms. Names tell nothing unless they are listed words too."""
-    lists = {code: terms.is_in(words).to_numpy() for code, words in _word_lists().items()}
+    lists = {code: terms.is_in(words.implode()).to_numpy() for code, words in _word_lists().items()}
     shared = lists.pop("any")
     lists["ar"] = lists["ar"] | surely_arabic(terms)
     listed = np.logical_or.reduce(list(lists.values()))

@@ -62,6 +62,8 @@ def term_scripts(tokens: Tokens) -> Ints:
     letters = first.unique().sort()
     found = np.where((letters == "").to_numpy(), NO_LETTERS, OTHER)
     for script, code in enumerate(SCRIPTS):
+        if OTHER not in found:
+            break
         inside = _LETTERS.get(code, rf"\p{{{code}}}")
         found[letters.str.contains(f"[{inside}]").to_numpy()] = script
     scripts = np.full(len(terms), NO_LETTERS, np.int8)
