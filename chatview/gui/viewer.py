@@ -77,4 +77,4 @@ class Viewer(QWidget):
             view.settle()
         if isinstance(view, LearnView):
             return view.figure
-        return self._stack.currentWidget()
+        return view or self

@@ -96,10 +96,7 @@ def test_the_toolbar_recounts_merged_speakers(window):
     assert window.viewer.toolbar.sizes.text() == "10 utterances · 1 person"
 
 
-def test_a_full_toolbar_fits_a_small_screen(open_window, make_dialogue, monkeypatch):
-    from chatview.gui.viewer import VIEWS
-
-    monkeypatch.setitem(VIEWS, "Learn", VIEWS.get("Learn", VIEWS["Timeline"]))
+def test_a_full_toolbar_fits_a_small_screen(open_window, make_dialogue):
     dialogue = make_dialogue([(n, f"Somebody with a long name {n}", "boat") for n in range(3)])
     window = open_window(replace(dialogue, title="A long title " * 20), Plan(only=()))
     window.resize(1280, 720)

@@ -71,7 +71,8 @@ class OptionsDialog(Dialog):
             drop_down.currentIndexChanged.connect(self._show_what_applies)
 
     def _form(self, unit: Unit) -> QWidget:
-        grid, page = QGridLayout(verticalSpacing=6), QWidget()
+        grid, page = QGridLayout(), QWidget()
+        grid.setVerticalSpacing(6)
         self._type_row = row(self.types, self.infer, STRETCH, gap=12)
         for place, (name, box) in enumerate(self.groups.items()):
             box.setToolTip(GROUPS[name].about)

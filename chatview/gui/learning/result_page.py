@@ -39,7 +39,9 @@ def _listing(frame: pl.DataFrame, name: str, chosen: Callable[[int], None]) -> Q
     table = frame_table(frame, name)
     table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
     table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    table.selectionModel().currentRowChanged.connect(lambda index: index.isValid() and chosen(index.row()))
+    table.selectionModel().currentRowChanged.connect(
+        lambda index: chosen(index.row()) if index.isValid() else None
+    )
     table.clicked.connect(lambda index: chosen(index.row()))
     return table
 

@@ -1,5 +1,6 @@
 """The Learn view's bar and pages, and the steps from labels to a model to predictions."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -112,9 +113,10 @@ class LearnView(QWidget):
     @property
     def figure(self) -> QWidget:
         """A result or a study in full, however little of it is in view."""
-        shelves = {self.result: self.result, self.studies: self.studies.shelf}
-        shelf = shelves.get(self.pages.currentWidget())
-        return (shelf and shelf.stale.isHidden() and shelf.area.widget()) or self
+        for shelf in (self.result, self.studies.shelf):
+            if shelf.isVisible() and shelf.stale.isHidden():
+                return shelf.area.widget() or self
+        return self
 
     # Showing
 
@@ -163,7 +165,7 @@ class LearnView(QWidget):
         for key, each in known.items():
             self.which.addItem(each.name, key)
         self.which.setCurrentIndex(self.which.findData(subject and subject.key))
-        self.unit.setText(f"of each {UNITS[subject.unit][0]}" if subject else "No labels yet")
+        self.unit.setText(f"of {UNITS[subject.unit][1]}" if subject else "No labels yet")
         for control in (self.which, self.manage, self.options, self.train_button, self.tabs["Result"]):
             control.setVisible(subject is not None)
         self.train_button.setEnabled(self._can_train)
@@ -182,7 +184,7 @@ class LearnView(QWidget):
     def _show_result(self, subject: Subject) -> None:
         if found := self._results.get(subject.key):
             lesson, result = found
-            actions = {
+            actions: dict[str, Callable[[], object]] = {
                 "Label the rest": partial(self._apply, lesson, result),
                 "Save the model…": partial(self._files.save_model, result.model),
                 "Export the cases…": lambda: self._files.export_table("cases", result.cases()),
