@@ -157,7 +157,7 @@ def _scale(plot: Plot, start_px: float, end_px: float) -> tuple[Callable[[float]
         each for each in (*found, *plot.spans, plot.baseline, *[0] * (not plot.percent)) if each is not None
     ]
     low, high = min(values, default=0), max(values, default=1)
-    rough = max(high - low, 0.05) / max(2, min(7, abs(end_px - start_px) // 56))
+    rough = max(high - low, 0.05) / max(3, min(7, abs(end_px - start_px) // 56))
     power = 10 ** math.floor(math.log10(rough))
     step = next(each * power for each in (1, 2, 5, 10) if each * power >= rough)
     first = math.floor(low / step + 1e-9)
@@ -254,7 +254,7 @@ def _draw_columns(painter: QPainter, area: QRectF, plot: Plot) -> None:
         _draw_baseline(
             painter, QLineF(body.left(), y_of(plot.baseline), body.right(), y_of(plot.baseline)), dashed=True
         )
-    x_of = {}
+    x_of: dict[Mark, float] = {}
     for number, label in enumerate(labels):
         column = QRectF(body.left() + number * column_px, body.bottom() + 2, column_px, _LINE_PX)
         text(painter, column, label, colours.text, font(), CENTRE)
@@ -266,7 +266,7 @@ def _draw_columns(painter: QPainter, area: QRectF, plot: Plot) -> None:
         marks = [mark for mark in plot.marks if mark.series == series]
         painter.setPen(QPen(colour(_ink(Mark("", 0, series=series))), 1.5))
         painter.drawPolyline(
-            [QPointF(x_of[mark], y_of(mark.value)) for mark in marks if mark.value is not None]
+            QPolygonF([QPointF(x_of[mark], y_of(mark.value)) for mark in marks if mark.value is not None])
         )
     for mark, x in x_of.items():
         _draw_mark(painter, mark, y_of, QPointF(x, 0), QPointF(7, 0))

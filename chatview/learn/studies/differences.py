@@ -54,7 +54,7 @@ def run(inquiry: Inquiry) -> Found:
         f"Two-sided t-tests on {counted(len(sample), 'case')}. "
         + f"Those that share a {by} are not independent, so the tests are over {groups:,} groups. "
         * (groups < len(sample))
-        + "p-values are adjusted for the number of tests by Holm's method; intervals are not."
+        + "The p-values are adjusted for the number of tests by Holm's method; intervals are not."
     )
     plots = tuple(plot for kind in _GROUPS if (plot := _plot(table, kind, classes)).marks)
     return Found(table, _findings(table, classes), plots, method, sample.notices)

@@ -119,6 +119,7 @@ def run(inquiry: Inquiry) -> Found:
         "", f"{inquiry.measure.capitalize()}, with 95% intervals", tuple(marks), (), baseline, "Baseline"
     )
     method = (
-        f"{how_scored(sample, recipe, features=False)} A conversation's pair are the two who say most in it."
+        f"{how_scored(sample, recipe, features=False)} A conversation's pair are the two who say most in it. "
+        "The p-values are adjusted for the number of feature groups."
     )
     return Found(table_of(rows), findings, (plot,), method, sample.notices)

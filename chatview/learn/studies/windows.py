@@ -36,7 +36,8 @@ def run(inquiry: Inquiry) -> Found:
         features = Features.of(
             sample.cases, replace(recipe, window=window, seed=(recipe.seed + trial) % 2**32)
         )
-        return (validate(sample, features, recipe, inquiry.step(next(steps), runs)).predicted == truth) * 1.0
+        found = validate(sample, features, recipe, inquiry.step(next(steps), runs))
+        return np.asarray(found.predicted == truth, float)
 
     windows = [Window(place, words) for words in lengths for place in PLACES]
     hits = {
