@@ -83,32 +83,32 @@ def with_all_five(model: Model) -> Model:
     return replace(model, assigner=replace(model.assigner, gaussians=gaussians))
 
 
+def in_folds(corpus: Corpus, name: str) -> pl.DataFrame:
+    """Cross-validate over train and dev. A meeting's name less its last letter is its team."""
+    teams = corpus.people.with_columns(team=pl.col("conversation").str.head(-1))
+    labelled = match_labels(corpus.heard_by(name), teams, "label", "team")
+    found = cross_validate(labelled, Recipe.of(assign="unique", folds=FOLDS, **MODELS[name])).table()
+    return found.with_columns(right=pl.col("label").eq_missing(pl.col("truth")))
+
+
 def ami(folder: Path) -> Iterator[Row]:
-    roles = Corpus.read(folder, "role")
-    is_manager = pl.col("label") == "PM"
-    leader = replace(
-        roles,
-        people=roles.people.with_columns(label=pl.when(is_manager).then("label").otherwise(pl.lit("other"))),
-    )
-    yield ["AMI", "Roles, dev", "Leader, dev", "Roles, folds", "Its mean probability"]
-    yield ["The paper, selected features", "53", "60", "", ""]
-    yield ["The paper, all five", "46", "75", "", ""]
-    teams = roles.people.with_columns(team=pl.col("conversation").str.head(-1))
-    for name, choices in MODELS.items():
-        models = [corpus.model(name, assign="unique") for corpus in (roles, leader)]
-        labelled = match_labels(roles.heard_by(name), teams, "label", "team")
-        folds = cross_validate(labelled, Recipe.of(assign="unique", folds=FOLDS, **choices)).table()
-        rows = {
-            name: (
-                models,
-                [percent(folds["label"].eq_missing(folds["truth"])), percent(folds["probability"])],
-            )
-        }
-        if name == GAUSSIAN:
-            rows[ALL_FIVE] = ([*map(with_all_five, models)], ["", ""])
-        for title, ((of_roles, of_leader), in_folds) in rows.items():
+    roles, is_manager = Corpus.read(folder, "role"), pl.col("label") == "PM"
+    label = pl.when(is_manager).then("label").otherwise(pl.lit("other"))
+    leader = replace(roles, people=roles.people.with_columns(label))
+    yield ["AMI", "Roles, dev", "Leader, dev", "Roles, folds", "Leader, folds", "Mean probability of a role"]
+    yield ["The paper, selected features", "53", "60", "", "", ""]
+    yield ["The paper, all five", "46", "75", "", "", ""]
+    for name in MODELS:
+
+        def on_dev(of_roles: Model, of_leader: Model, name: str = name) -> Row:
             found = roles.tested(name, of_roles), leader.tested(name, of_leader).filter(is_manager)
-            yield [title, *(percent(each["right"]) for each in found), *in_folds]
+            return [percent(each["right"]) for each in found]
+
+        models = [corpus.model(name, assign="unique") for corpus in (roles, leader)]
+        given, led = in_folds(roles, name), in_folds(leader, name).filter(is_manager)
+        yield [name, *on_dev(*models), *map(percent, (given["right"], led["right"], given["probability"]))]
+        if name == GAUSSIAN:
+            yield [ALL_FIVE, *on_dev(*map(with_all_five, models)), "", "", ""]
 
 
 def seniority(corpus: Corpus, name: str, hidden: list[str]) -> list[pl.DataFrame]:
@@ -128,12 +128,11 @@ def icsi(folder: Path) -> Iterator[Row]:
     ways = ("no type", "inferred", "given")
     yield ["ICSI seniority", *(f"{who}, {way}" for who in ("Seen", "Unseen") for way in ways), "Type found"]
     yield ["The paper, selected features", "61", "67", "73", "", "", "", ""]
-    common = train["label"].mode().min()
-    yield [
-        "Commonest class",
-        *(percent(p["label"] == common) for p in (dev.filter(is_seen), dev) for _ in ways),
-        "",
-    ]
+    commonest = pl.col("label").mode().min().alias("guess")
+    of_type = dev.join(train.group_by("meeting_type").agg(commonest), "meeting_type")
+    guessed = [dev.join(train.select(commonest), how="cross"), of_type]
+    cells = [percent(p["label"] == p["guess"]) for p in (*(g.filter(is_seen) for g in guessed), *guessed)]
+    yield ["Commonest class", cells[0], "", cells[1], cells[2], "", cells[3], ""]
     for name in (GAUSSIAN, TIMING, WORDS):
         seen = seniority(corpus, name, [])
         unseen = [

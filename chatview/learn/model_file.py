@@ -138,7 +138,7 @@ def _is_sound(model: Model) -> bool:
         and card.unit is Unit.PARTICIPANT
         and LEARNERS[card.recipe.learner].pairwise == (assigner.gaussians is not None)
         and assigner.is_sound(classes, types)
-        and (assigner.typer is None or _fits(assigner.typer, width, types))
+        and (assigner.typer is None or _fits(assigner.typer, 2 * width, types))
     )
 
 

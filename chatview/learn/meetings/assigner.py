@@ -66,7 +66,7 @@ class Assigner:
     gaussians: Gaussians | None = None
     """If present, they give the evidence in place of the classifier."""
     typer: Classifier | None = None
-    """Infers a meeting's type from the mean of its people's features."""
+    """Infers a meeting's type from the mean and spread of its people's features."""
 
     def assign(self, probabilities: Floats, matrix: Sparse, company: Company, recipe: Recipe) -> Decision:
         """Labels are the best under the likeliest type. Probabilities allow for the other types too."""
@@ -101,7 +101,7 @@ class Assigner:
         """Return each meeting's possible types with their probabilities, likeliest first."""
         found = [[(int(each), 1.0)] for each in company.types]
         if self.typer and (unknown := np.flatnonzero(company.types == UNKNOWN)).size:
-            guesses = self.typer.probabilities(company.means(matrix)[unknown], self.typer.known.max() + 1)
+            guesses = self.typer.probabilities(company.profiles(matrix)[unknown], self.typer.known.max() + 1)
             for meeting, guess in zip(unknown, guesses, strict=True):
                 likely = np.argsort(-guess, kind="stable")[: max(1, (guess > _UNLIKELY_TYPE).sum())]
                 found[meeting] = [(int(each), float(guess[each])) for each in likely]
@@ -144,8 +144,8 @@ def fit_assigner(meetings: Meetings, recipe: Recipe, tick: Callable[[], None]) -
     makeup, typer = Makeup.of(company, truth, meetings.held_out.shape[1]), None
     if (typed := np.flatnonzero(company.types != UNKNOWN)).size:
         plain = replace(recipe, learner="logistic", selector="none", balance=False)
-        means = Block(company.means(meetings.matrix)[typed])
-        typer = fit([means], company.types[typed], meetings.groups[typed], plain, tick)
+        profiles = Block(company.profiles(meetings.matrix)[typed])
+        typer = fit([profiles], company.types[typed], meetings.groups[typed], plain, tick)
     if company.interaction:
         return Assigner(makeup, *_selected(meetings, makeup, recipe, tick), typer)
 

@@ -9,6 +9,7 @@ from chatview.errors import ReadError
 from chatview.learn.cases import Cases
 from chatview.learn.features.counts import Sparse, tabulated
 from chatview.learn.features.timing import Interaction, interaction
+from chatview.learn.fitting import side_by_side
 from chatview.learn.learners import LEARNERS
 from chatview.learn.recipe import Recipe
 from chatview.model.arrays import Ints
@@ -72,9 +73,10 @@ class Company:
     def types(self) -> Ints:
         return self.stated[np.unique(self.conversation)]
 
-    def means(self, matrix: Sparse) -> Sparse:
-        """Average a matrix with a row for each of `rows` over each meeting."""
+    def profiles(self, matrix: Sparse) -> Sparse:
+        """Return each meeting's mean and standard deviation of a matrix with a row for each of `rows`."""
         sizes = np.bincount(self.meeting)
         weights = tabulated(self.meeting, np.arange(len(self.rows)), (len(sizes), len(self.rows)))
         weights.data /= np.repeat(sizes, sizes)
-        return weights @ matrix
+        mean = weights @ matrix
+        return side_by_side([mean, abs(weights @ matrix.power(2) - mean.power(2)).sqrt()])
