@@ -15,7 +15,7 @@ def _check_analyser(plugin: Any) -> None:
 
 
 def _check_reader(plugin: Any) -> None:
-    if not (hasattr(plugin, "sniff") and (plugin.read or plugin.read_together)):
+    if not (is_dataclass(type(plugin)) and (plugin.read or plugin.read_together)):
         raise TypeError("it is not a Reader with a read function")
 
 

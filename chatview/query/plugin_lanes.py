@@ -42,11 +42,13 @@ class Lane:
         """Whole numbers are taken for counts, to be added, and others for scores, to be averaged."""
         return not (self.is_flag or self.column.dtype.is_integer())
 
-    def numbers(self) -> Floats:
-        """Return each utterance's number; NaN where it is null or infinite."""
+    @cached_property
+    def numbers(self) -> dict[str, Ints | Floats]:
+        """Whether each utterance's value is `known`, and what it adds to the `total`. NaN is unknown."""
         values = self.column if self.value is None else self.column == self.value
-        numbers = values.cast(pl.Float64).to_numpy()
-        return np.where(np.isfinite(numbers), numbers, np.nan)
+        values = values.cast(pl.Int8 if self.is_flag else pl.Float64)
+        known = values.is_finite().fill_null(False)
+        return {"known": known.cast(pl.Int8).to_numpy(), "total": values.set(~known, 0).to_numpy()}
 
 
 def plugin_lanes(analysis: Analysis) -> list[Lane]:
@@ -84,12 +86,8 @@ class LaneIndex:
     """One lane under one set of picks, indexed once so that any interval is cheap."""
 
     def __init__(self, analysis: Analysis, picks: Selection, lane: Lane) -> None:
-        def column(name: str) -> Ints | Floats:
-            numbers = lane.numbers()
-            return np.isfinite(numbers).astype(np.int8) if name == "known" else np.nan_to_num(numbers)
-
         self._dialogue = analysis.dialogue
-        self._index = replace(analysis.scope(picks).index(None), numbers=column)
+        self._index = replace(analysis.scope(picks).index(None), numbers=lane.numbers.__getitem__)
 
     def figures(self, edges: Ints) -> LaneFigures:
         cuts = self._index.cuts(EVERYONE, np.searchsorted(self._dialogue.position, edges.astype(np.int64)))
@@ -100,7 +98,7 @@ class LaneIndex:
     @cached_property
     def _marked(self) -> Ints:
         rows = self._index.rows
-        return rows[self._index.numbers("total")[rows] != 0].astype(np.int64)
+        return np.compress(self._index.numbers("total").take(rows) != 0, rows).astype(np.int64)
 
     def marked(self, interval: Interval) -> Ints:
         """Return the utterances in an interval whose number is known and not zero, ascending."""
@@ -122,14 +120,14 @@ def lane_series(
     dialogue = analysis.dialogue
     interval = selection.interval or dialogue.extent
     edges = round_edges(dialogue, interval) if binned else np.array([interval.start, interval.end])
-    times = bins(dialogue, edges).to_dict() if binned else {}
+    times = bins(dialogue, edges).get_columns() if binned else []
 
     def rows(lane: Lane) -> pl.DataFrame:
         found = LaneIndex(analysis, selection, lane).figures(edges)
         return pl.select(
-            column=pl.lit(lane.column.name),
-            value=pl.lit(lane.value, pl.String),
-            **times,
+            pl.lit(lane.column.name).alias("column"),
+            pl.lit(lane.value, pl.String).alias("value"),
+            *times,
             utterances=pl.Series(found.utterances, dtype=pl.Int64),
             known=pl.Series(found.known).cast(pl.Int64),
             total=pl.Series(found.totals).fill_nan(None),

@@ -1,5 +1,5 @@
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
@@ -108,6 +108,17 @@ def test_a_faulty_plug_in_costs_only_itself(example_plugin, caplog, group, code,
     points.write_text(points.read_text().replace(heading, f"{heading}\nbad = {module}:Bad"))
     assert {"calls", "radio", "bad"} & {*available(), *available_readers()} == {"calls", "radio"}
     assert "bad is left out" in caplog.text and reason in caplog.text
+
+
+def test_a_reader_that_fails_to_sniff_leaves_other_formats_readable(
+    example_plugin, monkeypatch, tmp_path, caplog
+):
+    from chatview_radio import reader
+
+    monkeypatch.setattr(reader, "RADIO_LOG", replace(reader.RADIO_LOG, sniff=lambda source: 1 / 0))
+    (tmp_path / "play.txt").write_text("Ana: Ready?\nBen: Yes.\nAna: Good.\n")
+    assert chatview.read(tmp_path / "play.txt").speakers == ("Ana", "Ben")
+    assert "radio failed to judge" in caplog.text
 
 
 def test_a_plug_ins_column_does_not_replace_what_was_read(make_dialogue, monkeypatch):

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit
 
 import chatview
@@ -70,7 +69,7 @@ def test_the_example_appears_in_the_window(example_plugin, open_window, mouse, q
     dialog.findChild(QLineEdit, "calls.urgent").setText("quarry")
     dialog._apply()
     qtbot.waitUntil(lambda: headers(window).get("Urgent words") == "total 3")
-    next(action for action in window.findChildren(QAction) if action.text() == "Calls").trigger()
+    window.menus.switches["calls"].trigger()
     assert not timeline.plugins.isVisible()
 
 
@@ -125,7 +124,7 @@ def test_only_columns_that_can_be_counted_get_lanes(make_dialogue):
     columns = {"many": list("abcdefghijklm"), "lists": [[1]] * 13, "_own": range(13), "words": range(13)}
     columns["count"] = pl.Series(["b"] * 3 + ["a"] * 10, dtype=pl.Enum(["b", "a", "c"]))
     lanes = plugin_lanes(Analysis(dialogue, {"mine": UtteranceLayer(pl.DataFrame(columns))}))
-    assert [(lane.name, lane.numbers().sum()) for lane in lanes] == [("Count: a", 10), ("Count: b", 3)]
+    assert [(lane.name, lane.numbers["total"].sum()) for lane in lanes] == [("Count: a", 10), ("Count: b", 3)]
 
 
 def test_the_panel_survives_awkward_input(example_plugin, open_window, mouse, awkward_dialogue):
