@@ -241,9 +241,19 @@ def test_a_result_opens_its_cases_goes_stale_and_labels_the_rest(learn, tmp_path
     learn.wait()
     predicted = dict(zip(learn.column("conversation"), learn.column("predicted"), strict=True))
     assert [predicted[f"call {n}"] for n in range(21, 25)] == KINDS[LABELLED:]
+    learn.command("Rename this label…")
+    learn.qtbot.keyClicks((dialog := learn.dialog(NameDialog)).name, "sort")
+    learn.click(dialog.buttons["OK"])
+    learn.command("Export predictions…")
+    learn.pick_file(tmp_path / "out.csv")
+    learn.qtbot.waitUntil((tmp_path / "out.csv").exists)
+    assert pl.read_csv(tmp_path / "out.csv")["predicted_sort"].to_list()[LABELLED:] == KINDS[LABELLED:]
+    (menu := learn.view.labels.filter.menu()).aboutToShow.emit()
+    menu.actions()[1].trigger()
+    assert set(learn.column("predicted")) == {"family"}
     learn.press("Colour the graph")
     assert learn.window.graph.isVisible()
-    assert learn.window.graph.look.label == ("kind", True)
+    assert learn.window.graph.look.label == ("sort", True)
 
 
 def test_a_label_that_cannot_be_learned_says_so_first_and_a_tree_gives_rules(learn):
@@ -311,7 +321,7 @@ def test_no_name_shows_in_disguise_and_real_ones_are_stored(learn, tmp_path):
     assert learn.column("label")[1] == learn.column("predicted")[LABELLED] == "Marit Odegard"
 
 
-def test_a_study_draws_its_chart(learn):
+def test_a_study_draws_its_chart(learn, tmp_path):
     learn.import_labels()
     learn.press("Studies")
     which = learn.view.studies.which
@@ -321,6 +331,9 @@ def test_a_study_draws_its_chart(learn):
     [chart] = [each for each in learn.view.findChildren(StudyChart) if each.isVisible()]
     assert (chart.result.study.name, chart.result.target) == ("differences", "kind")
     assert chart.result.findings[0] in learn.words()
+    learn.press("Export the chart…")
+    learn.pick_file(tmp_path / "chart.svg")
+    assert "Differences in language" in (tmp_path / "chart.svg").read_text()
 
 
 def test_every_unit_lists_its_cases_in_awkward_dialogues(open_window, qtbot, awkward_dialogue):

@@ -159,13 +159,14 @@ class ResultPage(QWidget):
         self._told: list[Telling] = []
         self.telling = _listing(self._telling_frame(), "Telling features", self._open_examples)
         self._list_telling()
+        reading = " Choose one to read examples." * any(each.examples for each in self.result.telling)
         edges = " _ marks the edge of a word." * any(
             t.column.group == "characters" for t in self.result.telling
         )
         doubt = " The model does not beat the baseline, so these may be chance." * (
             not self.result.beats_baseline
         )
-        section = _section("What tells them apart", f"Choose a feature to read examples.{edges}{doubt}")
+        section = _section("What tells them apart", f"The features that weigh most.{reading}{edges}{doubt}")
         top = row(section, self.telling_of)
         top.setStretchFactor(section, 1)
         return column(top, self.telling)
@@ -188,7 +189,8 @@ class ResultPage(QWidget):
             )
             for t in self._told
         ]
-        return pl.DataFrame(rows, ["Class", "Feature", "Group", "Strength", "Example"], orient="row")
+        frame = pl.DataFrame(rows, ["Class", "Feature", "Group", "Strength", "Example"], orient="row")
+        return frame if any(each.examples for each in result.telling) else frame.drop("Example")
 
     def _list_telling(self) -> None:
         show_frame(self.telling, self._telling_frame())
@@ -196,9 +198,8 @@ class ResultPage(QWidget):
 
     def _open_examples(self, place: int) -> None:
         told = self._told[place]
-        self.workspace.show_excerpt(
-            Excerpt(f"{told} in {told.label}", np.unique(told.examples).astype(np.int32))
-        )
+        examples = Excerpt(f"{told} in {told.label}", np.unique(told.examples).astype(np.int32))
+        self.workspace.show_excerpt(examples if told.examples else None)
 
     def _left_out(self) -> QBoxLayout:
         changes = self.result.left_out

@@ -137,6 +137,8 @@ class SheetModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if role == _Role.DisplayRole and orientation == Qt.Orientation.Horizontal:
             return _COLUMNS[self.fields[section]][0] or self.title
+        if role == _Role.ToolTipRole and self.fields[section] in ("predicted", "probability"):
+            return "A model does better on cases that it learned from than on new ones"
         return None
 
 
