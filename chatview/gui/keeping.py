@@ -173,9 +173,7 @@ class Keeper(QObject):
         elif not self.unsaved:
             then()
         else:
-            text = (
-                "Your latest corrections, notes, labels, selections or pinned searches are not in a project."
-            )
+            text = "Your latest corrections, notes, labels, selections or searches are not in a project."
             self._ask(
                 "Save your work?", text, {"Discard": then, "Cancel": None, "Save": partial(self.save, then)}
             )
