@@ -1,3 +1,4 @@
+import json
 import random
 from dataclasses import replace
 from itertools import combinations, permutations, product
@@ -9,6 +10,7 @@ import pytest
 from scipy.stats import norm
 
 import chatview
+from chatview.cli import main
 from chatview.errors import ReadError, UsageError
 from chatview.learn.features import default_groups
 from chatview.learn.learners import LEARNERS
@@ -186,6 +188,32 @@ def test_a_meetings_type_is_inferred_unless_it_is_given(typed):
     told = chatview.predict(dialogue, typed, types=types)
     assert told["meeting_type"].to_list() == ["Clinic"] * 8
     assert told["type_probability"].is_null().to_list() == [True] * 4 + [False] * 4
+
+
+def test_the_commands_learn_from_a_diarisation_and_take_types(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    dialogue, labels = meetings([REVIEW, CLINIC] * 2)
+    turns = [
+        f"SPEAKER m{meeting} 1 {start / 1000} {(end - start) / 1000} <NA> <NA> {name.replace(' ', '')} <NA>"
+        for meeting, speaker, start, end in dialogue.utterances[
+            "conversation", "speaker", "start", "end"
+        ].rows()
+        for name in [dialogue.speakers[speaker]]
+    ]
+    Path("talk.rttm").write_text("\n".join(turns))
+    labels.with_columns(pl.col("speaker").str.replace(" ", "")).write_csv("people.csv")
+    for line, shown in (
+        (
+            "learn talk.rttm --labels people.csv --target role --assign joint --meeting-type kind -o m",
+            "given",
+        ),
+        ("predict talk.rttm --model m --types people.csv --json", '"review"'),
+    ):
+        with pytest.raises(SystemExit) as stop:
+            main(line.split())
+        out = capsys.readouterr().out
+        assert (stop.value.code, shown in out) == (0, True)
+    assert {json.loads(line)["type_probability"] for line in out.splitlines()} == {None}
 
 
 def test_a_given_type_decides_what_the_talk_leaves_open(typed):

@@ -46,7 +46,7 @@ class Makeup:
         if recipe.assign == "joint":
             table = self._usual(count, meeting_type)
         else:
-            table = np.log(self.shares)[:, None] * count * (not recipe.balance)
+            table = np.asarray(np.log(self.shares)[:, None] * count * (not recipe.balance), float)
         table[~known] = _NEVER * count
         if recipe.assign != "unique":
             return table
