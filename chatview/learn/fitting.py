@@ -77,20 +77,11 @@ def fit(
     recipe: Recipe,
     tick: Callable[[], None],
     setting: float = 0,
-) -> Classifier:
-    """Unless it is given, choose the setting by calibrated log loss on inner folds of whole groups."""
-    return fit_and_try(blocks, classes, group, recipe, tick, setting)[0]
-
-
-def fit_and_try(
-    blocks: Sequence[Block],
-    classes: Ints,
-    group: Ints,
-    recipe: Recipe,
-    tick: Callable[[], None],
-    setting: float = 0,
 ) -> tuple[Classifier, Floats]:
-    """Fit, and also return the inner folds' probabilities of the known classes. Cases not tried have NaN."""
+    """Unless it is given, choose the setting by calibrated log loss on inner folds of whole groups.
+
+    Also return those folds' probabilities of the known classes, with NaN for cases that were not tried.
+    """
     matrix = side_by_side([block.matrix for block in blocks])
     known, classes = np.unique(classes, return_inverse=True)
     if len(known) < 2 or not matrix.nnz or LEARNERS[recipe.learner].pairwise:

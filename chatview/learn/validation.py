@@ -12,7 +12,7 @@ from chatview.learn.cases import Cases
 from chatview.learn.encoders import Encoder, Raw, encoded, extract, fit_encoder
 from chatview.learn.features import GROUPS
 from chatview.learn.features.counts import Sparse
-from chatview.learn.fitting import Block, Classifier, fit_and_try, side_by_side
+from chatview.learn.fitting import Block, Classifier, fit, side_by_side
 from chatview.learn.folds import Grouping, confined_classes, deal, grouping_of
 from chatview.learn.labelling import Labelled, name_table
 from chatview.learn.learners import LEARNERS
@@ -186,7 +186,7 @@ def teach(
 ) -> tuple[Classifier, Assigner | None]:
     """Fit to the `train` cases, whose rows of some of the `columns` are the `blocks`."""
     truth, group = sample.truth[train], sample.grouping.group[train]
-    classifier, tried = fit_and_try([*blocks.values()], truth, group, recipe, tick, setting)
+    classifier, tried = fit([*blocks.values()], truth, group, recipe, tick, setting)
     if company is None:
         return classifier, None
     company = company.around(train)

@@ -145,7 +145,7 @@ def fit_assigner(meetings: Meetings, recipe: Recipe, tick: Callable[[], None]) -
     if (typed := np.flatnonzero(company.types != UNKNOWN)).size:
         plain = replace(recipe, learner="logistic", selector="none", balance=False)
         profiles = Block(company.profiles(meetings.matrix)[typed])
-        typer = fit([profiles], company.types[typed], meetings.groups[typed], plain, tick)
+        typer, _ = fit([profiles], company.types[typed], meetings.groups[typed], plain, tick)
     if company.interaction:
         return Assigner(makeup, *_selected(meetings, makeup, recipe, tick), typer)
 
