@@ -1,4 +1,5 @@
 import os
+import tempfile
 import tomllib
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -16,10 +17,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """pytest lists all its folders to number a new one, which is slow with one for every test."""
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def private_folders(tmp_path_factory, monkeypatch):
+def private_folders(homes, monkeypatch):
     """Keep tests away from the cache and preferences of whoever runs them."""
-    home = tmp_path_factory.mktemp("home")
+    home = Path(tempfile.mkdtemp(dir=homes))
     monkeypatch.setenv("CHATVIEW_CACHE_DIR", str(home / "cache"))
     monkeypatch.setenv("CHATVIEW_CONFIG_DIR", str(home / "config"))
 
