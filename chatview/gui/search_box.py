@@ -8,17 +8,18 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMoveEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QMenu, QPushButton, QWidget, QWidgetAction
 
 from chatview.errors import UsageError
-from chatview.gui.controls import STRETCH, button, column, label, named, row, styled
+from chatview.gui.controls import STRETCH, button, column, label, named, row, styled, tip
 from chatview.gui.dialogs.pinning import WordListDialog
 from chatview.query.folding import folded_text
 from chatview.query.hits import next_hit, place_among
 from chatview.query.phrases import counted
 from chatview.query.search import check_search
-from chatview.query.search_syntax import SYNTAX
+from chatview.query.search_syntax import SYNTAX, any_of
 from chatview.query.talk.recordings import is_wordless
 from chatview.state import searching
 from chatview.state.background import in_background
 from chatview.state.workspace import Change, Workspace
+from chatview.text.categories import subject_of
 
 _TYPING_PAUSE_MS = 150
 _LONGEST_SEARCH = 2**24
@@ -40,6 +41,8 @@ class SearchBox(QLineEdit):
         self._notice: QFrame | None = None
         self.problem = ""
         self.counter = named(label(role="note"), "search_counter", "Hits")
+        self.widen = button("Related words", self._widen, "quiet")
+        self.widen.setCursor(Qt.CursorShape.ArrowCursor)
         self.previous = _small("‹", "Previous hit (Shift+F3)")
         self.next = _small("›", "Next hit (F3)")
         self.wipe = _small("×", "Clear the search")
@@ -48,7 +51,7 @@ class SearchBox(QLineEdit):
         self.next.clicked.connect(lambda: self.step(1))
         self.wipe.clicked.connect(self._wipe)
         self.help.setMenu(self._menu())
-        self._extras = (self.counter, self.previous, self.next, self.wipe, self.help)
+        self._extras = (self.widen, self.counter, self.previous, self.next, self.wipe, self.help)
         self.setLayout(row(STRETCH, *self._extras, margins=(4, 0), gap=0))
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._typing.timeout.connect(self.apply)
@@ -119,6 +122,24 @@ class SearchBox(QLineEdit):
     def pin_word_list(self) -> None:
         WordListDialog(self.window(), self.workspace).open()
 
+    def _subject(self) -> tuple[str, tuple[str, ...]] | None:
+        return None if self.problem else subject_of(self._in_force.strip('"*').lower())
+
+    def _widen(self) -> None:
+        """People discuss cost without saying "cost", so search for its whole subject, that word first."""
+        if subject := self._subject():
+            self.setText(f"{self._in_force} OR {any_of(subject[1])}")
+            self.setCursorPosition(0)
+            self.apply()
+
+    def _offer_subject(self) -> None:
+        self.widen.setVisible(bool(subject := self._subject()))
+        if subject:
+            name, words = subject
+            self.widen.setText(f"+ {name.split(' and ')[0]} words")
+            advice = f"Also find {len(words)} English words such as {', '.join(words[:6])}."
+            self.widen.setToolTip(tip("", advice, "The list is model-written, and blind to a word's sense."))
+
     def _wipe(self) -> None:
         self.clear()
         self.apply()
@@ -152,8 +173,9 @@ class SearchBox(QLineEdit):
         for control in (self.previous, self.next):
             control.setVisible(bool(found and len(hits)))
         self.wipe.setVisible(bool(self.text()))
-        taken = sum(w.maximumWidth() for w in self._extras[1:] if not w.isHidden())
-        self.setTextMargins(0, 0, taken + self.counter.sizeHint().width() + 4, 0)
+        self._offer_subject()
+        taken = sum(w.minimumWidth() or w.sizeHint().width() for w in self._extras if not w.isHidden())
+        self.setTextMargins(0, 0, taken + 4, 0)
 
     def _complain(self, problem: str) -> None:
         """Show a sentence under the box, over whatever lies there; "" takes it away."""

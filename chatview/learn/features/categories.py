@@ -1,35 +1,19 @@
 """Rates of word categories, in the manner of LIWC. Words are counted without regard to their sense."""
 
-import re
-from functools import cache
-
 import numpy as np
 
-from chatview.data_files import data_path
 from chatview.learn.cases import Cases
 from chatview.learn.features.measures import FeatureOptions, Measures
 from chatview.learn.features.sums import ratio, table_totals, total
+from chatview.text.categories import shipped_categories
 from chatview.text.category_files import read_categories
 from chatview.text.language import languages_of
-from chatview.text.lexicons import Lexicon, inflections
+from chatview.text.lexicons import Lexicon
 from chatview.text.tokens import tokens_of, word_counts
 
 __all__ = ["measure", "read_categories", "shipped_categories"]
 
 _BATCH_MATCHES = 200_000
-
-
-@cache
-def shipped_categories() -> dict[str, tuple[str, ...]]:
-    """Return our English lists, with their regular endings spelt out."""
-    categories = {}
-    for name in ("function_words", "content_words"):
-        text = data_path("resources", "categories", f"{name}.txt").read_text(encoding="utf-8")
-        for title, body in re.findall(r"\[(.+)\]([^\[]+)", text):
-            roots = [word.removesuffix("+") for word in body.split()]
-            forms = [form for word in body.split() if word.endswith("+") for form in inflections(word[:-1])]
-            categories[title] = tuple(dict.fromkeys(word.replace("_", " ") for word in roots + forms))
-    return categories
 
 
 def measure(cases: Cases, options: FeatureOptions) -> Measures:
