@@ -1,7 +1,7 @@
 """`chatview graph`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,7 +9,7 @@ from chatview.cli.options import Inputs, Loading, Picks, check_output
 from chatview.cli.terminal import tell
 from chatview.errors import UsageError
 from chatview.export.graphs import GRAPH_SUFFIXES, check_dynamic, companions, write_graph
-from chatview.query.graphs import GRAPH_KINDS, Graph, build_graph
+from chatview.query.graphs import GRAPH_KINDS, Graph, GraphKind, build_graph, default_kind
 from chatview.query.graphs.appearance import ColourBy, Look, SizeBy
 from chatview.query.graphs.finding import finding
 from chatview.query.graphs.nodes import find_node
@@ -30,9 +30,10 @@ def graph(
     picks: Picks,
     loading: Loading,
     kind: Annotated[
-        Literal["participants", "semantic", "interrupts"] | None,
+        GraphKind | None,
         typer.Option(
-            help="Who answers whom (the default), who talks about what and where, or who interrupts whom."
+            help="Who answers whom (the default), who talks about what and where, or who interrupts whom "
+            "(the default with no words)."
         ),
     ] = None,
     around: Annotated[
@@ -53,8 +54,8 @@ def graph(
     """Write the participant, semantic or interrupts graph of the selection, as data or as a picture."""
     if around is not None and kind not in (None, "semantic"):
         raise UsageError("--around organises the semantic graph only.", "Use --kind semantic.")
-    kind = kind or ("participants" if around is None else "semantic")
-    if stated_only and kind != "participants":
+    kind = kind if around is None else "semantic"
+    if stated_only and kind not in (None, "participants"):
         raise UsageError("--stated-only is for the participant graph only.", "Leave it out.")
     if colour_by_label is not None and colour_by != "kind":
         raise UsageError("Colour can show one thing only.", "Leave out --colour-by or --colour-by-label.")
@@ -66,9 +67,11 @@ def graph(
     written = [output, *companions(output)]
     check_output(written[-1], _SUFFIXES, inputs)
     look = Look(size_by, colour_by)
+    project = loading.read(inputs)
+    kind = kind or ("participants" if stated_only else default_kind(project.dialogue))
     # Links carry the mood of their messages.
     moods = ("sentiment",) * (kind != "semantic")
-    workspace = loading.open(inputs, GRAPH_KINDS[kind] + moods + look.needs, picks)
+    workspace = loading.analyse(project, GRAPH_KINDS[kind] + moods + look.needs, picks)
     if colour_by_label is not None:
         look = Look(size_by, "label", find_column(workspace.edited.labels, colour_by_label).key)
     centre = None if around is None else find_node(workspace.edited, around)

@@ -16,11 +16,14 @@ from chatview.gui.controls import column, label, named, tip
 from chatview.gui.graph import wording
 from chatview.gui.painting import text
 from chatview.query.graphs import Graph
+from chatview.query.graphs.meetings import is_mail
 from chatview.query.graphs.strangers import Strangers, strangers
 from chatview.query.phrases import counted
+from chatview.query.selection_words import clipped
 
 _LINE_PX = 17
 _NAMED = 8
+_NAME_CHARS = 24
 
 
 class StrangersList(QFrame):
@@ -33,7 +36,7 @@ class StrangersList(QFrame):
         self._basis: object = None
         self.summary = label(role="note", wrap=True)
         self.summary.setContentsMargins(6, 0, 0, 0)
-        self.list = named(QListWidget(), "graph_strangers", "People who share things but no conversation")
+        self.list = named(QListWidget(), "graph_strangers", "People who raise the same things but never met")
         self.list.setStyleSheet("QListWidget { border: none; }")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setItemDelegate(_Lines(self.list))
@@ -42,12 +45,12 @@ class StrangersList(QFrame):
         self.setLayout(column(self.summary, self.list, margins=(6, 4), gap=6))
 
     def offer(self, graph: Graph, *, moving: bool) -> None:
-        """List the pairs in a semantic overview. While the selection moves, the list waits, greyed."""
-        fresh = self._basis == (graph.analysis, graph.selection)
+        """List the pairs in a semantic graph. While the selection moves, the list waits, greyed."""
+        fresh = self._basis == (graph.analysis, graph.selection, graph.centre)
         self.list.setEnabled(fresh or not moving)
         if fresh or moving:
             return
-        self._basis = graph.analysis, graph.selection
+        self._basis = graph.analysis, graph.selection, graph.centre
         self.pairs, complete = strangers(graph)
         self.summary.setText(_summary(graph, len(self.pairs), complete))
         self.list.clear()
@@ -67,10 +70,12 @@ class StrangersList(QFrame):
 def _summary(graph: Graph, count: int, complete: bool) -> str:
     if len(graph.analysis.dialogue.conversations) < 2:
         return "There is only one conversation, so everybody shares it."
+    what = f"“{clipped(graph.label(graph.centre), _NAME_CHARS)}”" if graph.centre else "the same things"
+    never = "never wrote to each other" if is_mail(graph.analysis.dialogue) else "share no conversation"
     if not count:
-        return "No two people were found who share an entity or topic but no conversation."
+        return f"No two people raise {what} but {never}."
     pairs = counted(count, "pair") if complete else f"The {counted(count, 'closest pair')}"
-    return f"{pairs} with entities or topics in common, but no conversation."
+    return f"{pairs} who raise {what} but {never}."
 
 
 class _Lines(QStyledItemDelegate):

@@ -14,7 +14,7 @@ from chatview.gui.graph.figure import Figure
 from chatview.gui.graph.player import Player
 from chatview.gui.graph.side import Side
 from chatview.gui.graph.stage import Place, Stage
-from chatview.query.graphs import GRAPH_KINDS, Graph, Node, build_graph, checked_kind
+from chatview.query.graphs import GRAPH_KINDS, Graph, Node, build_graph, checked_kind, default_kind
 from chatview.query.graphs.appearance import Look
 from chatview.query.graphs.interrupts import NO_END_TIMES
 from chatview.query.graphs.nodes import find_node
@@ -37,9 +37,9 @@ class GraphView(QWidget):
         super().__init__()
         named(self, "graph", "Graph")
         self.workspace = workspace
-        wordless = is_wordless(workspace.dialogue)
-        self.kind = "interrupts" if wordless else "participants"
+        self.kind: str = default_kind(workspace.dialogue)
         self.centre: Node | None = None
+        self._picked: Node | None = None
         self.look = Look()
         self.stated_only = False
         self.as_matrix = False
@@ -58,7 +58,7 @@ class GraphView(QWidget):
         self.side = Side()
         self.setLayout(column(self.bar, row(self.side, self.figure, gap=0), gap=0))
         self._connect()
-        self.bar.offer_tabs(timed=is_recorded(workspace.dialogue), wordless=wordless)
+        self.bar.offer_tabs(timed=is_recorded(workspace.dialogue), wordless=is_wordless(workspace.dialogue))
         self.bar.offer_labels(workspace.analysis.labels)
         self._show_controls()
 
@@ -134,12 +134,22 @@ class GraphView(QWidget):
     def _changed(self, change: Change) -> None:
         if Change.ANALYSIS in change:
             self._forget_renumbered()
+        if Change.SELECTION in change:
+            self._follow_pick()
         if Change.SELECTION in change and self.isVisible():
             self._moving.start()
         if change & (Change.SELECTION | Change.ANALYSIS):
             self._schedule()
         elif Change.PROGRESS in change:
             self._show_status()
+
+    def _follow_pick(self) -> None:
+        """An entity picked elsewhere is what the semantic graph is organised round when next seen."""
+        entities, before = self.workspace.selection.entities, self._picked
+        self._picked = Node("entity", min(entities)) if len(entities) == 1 else None
+        watched = self.isVisible() and self.kind == "semantic"
+        if self._picked != before and not watched and (self._picked or self.centre == before):
+            self.centre = self._picked
 
     def _forget_renumbered(self) -> None:
         """Drop what is known by number, where the numbers now mean other topics or entities."""
@@ -220,8 +230,7 @@ class GraphView(QWidget):
         if whole and self.kind == "semantic":
             self.side.chooser.offer(whole.analysis, self.centre)
             if self.side.lists_strangers:
-                overview = build_graph(whole.analysis, whole.selection, "semantic") if self.centre else whole
-                self.side.strangers.offer(overview, moving=moving)
+                self.side.strangers.offer(whole, moving=moving)
         self._show_status()
         spent_s = time.perf_counter() - started + self.canvas.paint_s
         self._timer.setInterval(_FRAME_MS + min(400, round(_REST * 1000 * spent_s)))
@@ -247,7 +256,7 @@ class GraphView(QWidget):
             if not self._can_build():
                 self.figure.show_message(lacks or NO_END_TIMES)
         elif links:
-            self.bar.status.setText(lacks or " · ".join(filter(None, ["Who answers whom", links.note])))
+            self.bar.status.setText(lacks or wording.links_status(workspace.dialogue, links.note))
         else:
             self.bar.status.setText("Who answers whom")
             self.figure.show_message(lacks)
@@ -259,8 +268,10 @@ class GraphView(QWidget):
         self.set_kind(kind, as_matrix=as_matrix)
 
     def _turn_side(self) -> None:
-        if self.side.lists_strangers:
+        """Pairs are listed round an entity or topic, or else for everything."""
+        if self.side.lists_strangers and self.centre and self.centre.kind in ("speaker", "conversation"):
             self._organise(None)
+        self._schedule()
 
     def _organise(self, centre: Node | None) -> None:
         self.explorer.forget()
@@ -268,8 +279,6 @@ class GraphView(QWidget):
         self.set_kind("semantic")
 
     def _show_strangers(self, pair: Strangers) -> None:
-        if self.centre:
-            self._organise(None)
         self._catch_up()
         self.explorer.show_strangers(pair)
 

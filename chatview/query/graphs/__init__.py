@@ -1,6 +1,9 @@
 """Graphs of a selection: who answers or interrupts whom, and who talks about what and where."""
 
+from typing import Literal
+
 from chatview.errors import UsageError
+from chatview.model.dialogue import Dialogue
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.query.graphs.around import graph_around
@@ -8,11 +11,18 @@ from chatview.query.graphs.graph import Graph, Node
 from chatview.query.graphs.interrupts import interrupts_graph
 from chatview.query.graphs.participants import participant_graph
 from chatview.query.graphs.semantic import semantic_graph
+from chatview.query.talk.recordings import is_wordless
 
-__all__ = ["GRAPH_KINDS", "Graph", "Node", "build_graph", "checked_kind"]
+__all__ = ["GRAPH_KINDS", "Graph", "GraphKind", "Node", "build_graph", "checked_kind", "default_kind"]
 
+GraphKind = Literal["participants", "semantic", "interrupts"]
 GRAPH_KINDS = {"participants": ("replies",), "semantic": ("topics", "entities"), "interrupts": ("timing",)}
 """Each kind of graph, with the analysers whose results it shows."""
+
+
+def default_kind(dialogue: Dialogue) -> GraphKind:
+    """With no words, replies could only be guessed from who spoke next."""
+    return "interrupts" if is_wordless(dialogue) else "participants"
 
 
 def checked_kind(kind: str) -> str:

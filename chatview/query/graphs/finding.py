@@ -6,11 +6,13 @@ import polars as pl
 from chatview.model.dialogue import UNKNOWN
 from chatview.model.selection import Selection
 from chatview.query.graphs.graph import NODE_KINDS, Graph, Node
+from chatview.query.graphs.meetings import have_met, is_mail
 from chatview.query.graphs.semantic import speaker_edges
 from chatview.query.phrases import counted
 
 _NAMED = 4
 """More people than this are counted instead of named."""
+_MOST_PAIRED = 150
 
 
 def finding(graph: Graph) -> str:
@@ -37,6 +39,8 @@ def finding(graph: Graph) -> str:
         return f"{people} {what}."
     if len(graph.analysis.dialogue.conversations) == 1:
         return f"{people} {what}{_replies(graph, first['id'])}."
+    if is_mail(graph.analysis.dialogue):
+        return f"{people} {what}{_mails(graph, first['id'])}."
     return f"{people} {what}{_meetings(graph, first['id'], second)}."
 
 
@@ -52,6 +56,19 @@ def _replies(graph: Graph, people: pl.Series) -> str:
     if (among[speaker] & among[answered] & (speaker != answered)).any():
         return "; there are replies between them" if len(people) == 2 else "; some reply to each other"
     return ", yet no reply between them was found"
+
+
+def _mails(graph: Graph, people: pl.Series) -> str:
+    """A mail that is never answered still joins two people, so their conversations would not tell."""
+    if len(people) > _MOST_PAIRED:
+        return ""
+    numbers = np.array([Node.of(node_id).number for node_id in people])
+    met = have_met(graph.analysis.dialogue, *(numbers[end] for end in np.triu_indices(len(numbers), 1)))
+    if not met.any():
+        return ", yet never wrote to each other"
+    if met.all():
+        return "; they have been in touch" if len(met) == 1 else "; every two of them have been in touch"
+    return f"; {np.count_nonzero(~met):,} of their {len(met):,} pairs never wrote to each other"
 
 
 def _meetings(graph: Graph, people: pl.Series, conversations: pl.DataFrame) -> str:

@@ -1,18 +1,14 @@
-"""People who raise the same entities or topics, yet are never in one conversation."""
+"""People who raise the same entities or topics, yet have never met."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from chatview.model.arrays import Ints
-from chatview.model.selection import Selection
 from chatview.query.graphs.evidence import edge_utterances
 from chatview.query.graphs.graph import Graph, Node
-from chatview.query.graphs.semantic import speaker_edges
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+from chatview.query.graphs.meetings import have_met
 
 _MOST_PAIRINGS = 300_000
 _BATCH = 2000
@@ -30,6 +26,7 @@ class Strangers(NamedTuple):
 def strangers(graph: Graph, limit: int = 100) -> tuple[list[Strangers], bool]:
     """Return the pairs in a semantic graph with most in common, and whether there can be no others.
 
+    Round an entity or topic, they are the pairs who raise that.
     The fewer people raise a thing, the more it counts. Dates, times and participants' names do not count.
     "Never" is judged over the whole dialogue, whatever the selection. Where pairing everybody would be too
     much, each thing's leading speakers are paired with all its others, so work grows with the edges.
@@ -45,14 +42,13 @@ def strangers(graph: Graph, limit: int = 100) -> tuple[list[Strangers], bool]:
         .join(raised.select("target", later="place", partner="speaker"), on="target")
         .filter(pl.col("place") < pl.col("later"))
         .group_by(one=pl.min_horizontal("speaker", "partner"), other=pl.max_horizontal("speaker", "partner"))
-        .agg(pl.col("worth").sum())
-        .sort("worth", "one", "other", descending=[True, False, False])
+        .agg(pl.col("worth", "later").sum())
+        .sort("worth", "later", "one", "other", descending=[True, False, False, False])
     )
-    attends = _attendance(graph)
     apart: list[list[int]] = []
     for batch in pairs.select("one", "other").iter_slices(_BATCH):
         ends = batch.to_numpy()
-        apart += ends[attends[ends[:, 0]].multiply(attends[ends[:, 1]]).sum(axis=1) == 0].tolist()
+        apart += ends[~have_met(graph.analysis.dialogue, *ends.T)].tolist()
         if len(apart) > limit:
             break
     complete = len(apart) <= limit and not (raised["place"] > leaders).any()
@@ -71,7 +67,8 @@ def _number(column: str) -> pl.Expr:
 
 def _raised(graph: Graph) -> pl.DataFrame:
     """Return who raises what, with each one's `place` among the `crowd` that does, and its `worth`."""
-    things = graph.nodes.filter(pl.col("kind").is_in(["entity", "topic"]), ~pl.col("_minor"))
+    telling = pl.col("ring") == 0 if graph.centre else ~pl.col("_minor")
+    things = graph.nodes.filter(pl.col("kind").is_in(["entity", "topic"]), telling)
     people = graph.nodes.filter(kind="speaker").height
     factor = pl.when(pl.col("target").str.starts_with("entity")).then(_ENTITY_WORTH).otherwise(1)
     return (
@@ -86,17 +83,6 @@ def _raised(graph: Graph) -> pl.DataFrame:
         # Whole numbers add up alike in any order, which keeps ties, and so the list, the same on every run.
         .with_columns(worth=(1000 * factor * (people / pl.col("crowd")).log1p()).cast(pl.Int64))
     )
-
-
-def _attendance(graph: Graph) -> "csr_array":
-    from scipy.sparse import csr_array
-
-    dialogue = graph.analysis.dialogue
-    ends = speaker_edges(graph.analysis, Selection(), "conversation").select(
-        _number("source"), _number("target")
-    )
-    shape = len(dialogue.speakers), len(dialogue.conversations)
-    return csr_array((np.ones(ends.height, np.int32), tuple(ends.to_numpy().T)), shape=shape)
 
 
 def _described(raised: pl.DataFrame, pairs: list[list[int]]) -> list[Strangers]:
