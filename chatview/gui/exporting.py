@@ -18,7 +18,7 @@ from chatview.export.report import REPORT_SUFFIXES
 from chatview.export.tables import TABLE_SUFFIXES, write_table
 from chatview.gui.capture import PICTURE_SUFFIXES, on_paper, save_picture
 from chatview.gui.dialogs.base import ask, show_error
-from chatview.gui.figures.data import panel_table, series_is_cut
+from chatview.gui.figures.data import has_series, panel_table, series_is_cut
 from chatview.gui.figures.reporting import begin_report
 from chatview.gui.figures.sheet import MOST_ROWS, Sheet
 from chatview.gui.lanes.lane_view import LaneView
@@ -88,20 +88,21 @@ class ExportMenu(QMenu):
         name = panel.title.lower()
         self._offer(menu, "&Figure…", self._sheet(f"{name} figure", [panel]))
         if isinstance(body := panel.content, LaneView) and not body.message():
-            which = f", top {MOST_ROWS} rows" * series_is_cut(body)
             menu.addAction(
                 "Data: &totals…", lambda: self.export_table(f"{name} totals", panel_table(body, binned=False))
             )
-            menu.addAction(
-                f"Data: through ti&me{which}…",
-                lambda: self.export_table(f"{name} series", panel_table(body, binned=True)),
-            )
+            if has_series(body):
+                which = f", top {MOST_ROWS} rows" * series_is_cut(body)
+                menu.addAction(
+                    f"Data: through ti&me{which}…",
+                    lambda: self.export_table(f"{name} series", panel_table(body, binned=True)),
+                )
 
     def _list_panels(self) -> None:
         for old in self._panels.findChildren(QMenu):
             old.deleteLater()
         self._panels.clear()
-        shown = [panel for panel in self._window.viewer.timeline.panels if not panel.isHidden()]
+        shown = self._window.viewer.timeline.open_panels()
         self._offer(self._panels, "&All in one figure…", self._sheet("timeline figure", shown))
         self._panels.addSeparator()
         for panel in shown:
@@ -132,7 +133,11 @@ class ExportMenu(QMenu):
         )
 
     def _picture(self, path: Path) -> None:
-        save_picture(self._window.viewer.figure, path, _PICTURE_SCALE)
+        viewer = self._window.viewer
+        if (figure := viewer.figure) is viewer.timeline:
+            self._sheet("picture", viewer.timeline.open_panels()).begin(path)
+        else:
+            save_picture(figure, path, _PICTURE_SCALE)
 
     def _table(self, name: str, path: Path) -> Callable[[], None]:
         workspace = self._window.viewer.workspace

@@ -27,7 +27,8 @@ from chatview.query.criteria import Criteria
 from chatview.state.disguising import pseudonymise as disguise
 from chatview.state.workspace import Workspace
 
-_VIEWS = {"window": "Timeline", "timeline": "Timeline", "graph": "Graph", "moments": "Moments"}
+_VIEWS = {"window": "Timeline", "graph": "Graph", "moments": "Moments"}
+_SIZE = 1600, 1000
 
 
 def _without_display() -> QCoreApplication:
@@ -55,13 +56,13 @@ def render(
     theme.apply(theme_name)
     if view not in _VIEWS:
         timeline = Timeline(workspace)
-        panel = next(panel for panel in timeline.panels if panel.objectName() == view)
-        if panel.isHidden():
+        panels = [panel for panel in timeline.open_panels() if view in ("timeline", panel.objectName())]
+        if not panels:
             hint = "Give a project that has some." if view in ("notes", "pinned") else "Try --view timeline."
             raise UsageError(f"The {view} panel has nothing to show.", hint)
-        save_picture(Sheet(timeline.ruler, [panel], size), path)
+        save_picture(Sheet(timeline.ruler, panels, size or (_SIZE if view == "timeline" else None)), path)
         return
-    size = size or (1600, 1000)
+    size = size or _SIZE
     window = Window()
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     window.menuBar().hide()

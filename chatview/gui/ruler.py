@@ -35,7 +35,7 @@ class Ruler(AxisView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         named(self, "counts", "Counts of utterances")
-        self.setFixedHeight(56)
+        self.setFixedHeight(50)
 
     def boxes(self) -> list[Box]:
         scale, workspace = self.scale, self.workspace
@@ -60,7 +60,7 @@ class Ruler(AxisView):
 
     def draw(self, painter: QPainter) -> None:
         colours, scale, small = theme.current(), self.scale, font(Size.SMALL)
-        header = QRectF(MARGIN_PX, 6, scale.left - 2 * MARGIN_PX, 24)
+        header = QRectF(MARGIN_PX, 4, scale.left - 2 * MARGIN_PX, 24)
         name = interval_name(self.workspace.dialogue, scale.interval)
         text(painter, header, name, colours.text, font(Size.TITLE, bold=True))
         text(painter, header.translated(0, 21), self.summary(), colours.muted, small)
@@ -68,14 +68,14 @@ class Ruler(AxisView):
         most = max([1, *(box.utterances for box in boxes)])
         for box in boxes:
             left, right = round(scale.x(box.interval.start)), round(scale.x(box.interval.end))
-            area = QRectF(left + 1, 27, max(1, right - left - 1), 22)
+            area = QRectF(left + 1, 24, max(1, right - left - 1), 21)
             fill = colour(colours.accent, round(0.07 + 0.2 * box.utterances / most, 2))
             rounded(painter, area, 5, fill if box.utterances else colour(colours.band))
             painter.setFont(small)
             count, room = f"{box.utterances:,}", painter.fontMetrics().horizontalAdvance
             if room(count) + 4 <= area.width():
                 text(painter, area, count, colours.text if box.utterances else colours.muted, small, CENTRE)
-            label = QRectF(left + 1, 6, area.width() - 4 + (box is boxes[-1]) * MARGIN_PX, 18)
+            label = QRectF(left + 1, 4, area.width() - 4 + (box is boxes[-1]) * MARGIN_PX, 18)
             if min(room(box.label), 60) <= label.width():
                 text(painter, label, box.label, colours.muted, small)
 

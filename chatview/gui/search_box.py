@@ -41,7 +41,8 @@ class SearchBox(QLineEdit):
         self._notice: QFrame | None = None
         self.problem = ""
         self.counter = named(label(role="note"), "search_counter", "Hits")
-        self.widen = button("Related words", self._widen, "quiet")
+        self.widen = button("Related words", self._widen, "chip")
+        self.widen.setStyleSheet("padding: 1px 7px; margin-right: 5px; border-radius: 9px;")
         self.widen.setCursor(Qt.CursorShape.ArrowCursor)
         self.previous = _small("‹", "Previous hit (Shift+F3)")
         self.next = _small("›", "Next hit (F3)")

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 
 from chatview.gui import theme
 from chatview.gui.controls import named, tip
@@ -17,17 +17,18 @@ from chatview.gui.moments.symbols import SYMBOL_PX, draw_symbol
 from chatview.gui.painting import rectangles, rounded, text
 from chatview.gui.theme import Size, colour, font
 from chatview.model.arrays import Bools, Floats
-from chatview.model.axis import Interval
+from chatview.model.axis import AxisKind, Interval
 from chatview.query.lanes import EVERYONE, lanes
 from chatview.query.moments import Moment
 from chatview.query.phrases import position_name
-from chatview.query.ticks import ticks
+from chatview.query.ticks import Tick, ticks
 from chatview.state.workspace import Change, Workspace
 
-_HEIGHT_PX, _TOP_PX, _BASE_PX = 96, 22, 72
+_HEIGHT_PX, _TOP_PX, _BASE_PX = 82, 22, 60
 _BIN_PX = 5
 _GRIP_PX = 6
 _SLACK_PX = 3
+_TICK_SPACING_PX, _SNAP_PX = 100, 3
 _PIN_PX, _MOST_PINS = 18, 60
 _STEPS: dict[int, int] = {Qt.Key.Key_BracketLeft: -1, Qt.Key.Key_BracketRight: 1}
 
@@ -83,6 +84,15 @@ class IntervalStrip(AxisView):
         )
         return round(left), round(right)
 
+    def _ticks(self) -> list[Tick]:
+        return ticks(self.workspace.dialogue, self.scale.interval, self.scale.width // _TICK_SPACING_PX)
+
+    def _snapped(self, x: float) -> int:
+        """Return the position at `x`, or that of a tick beside it, so that a drag can take a round hour."""
+        scale = self.scale
+        near = (tick.position for tick in self._ticks() if abs(scale.x(tick.position) - x) <= _SNAP_PX)
+        return next(near, scale.position(x))
+
     def draw(self, painter: QPainter) -> None:
         colours, scale, workspace = theme.current(), self.scale, self.workspace
         left, right = self._sides()
@@ -97,12 +107,13 @@ class IntervalStrip(AxisView):
         if workspace.pointed is not None:
             x = scale.x(workspace.dialogue.position[workspace.pointed] + 0.5)
             rectangles(painter, colour(colours.text, 0.6), [x], _TOP_PX, 1, _BASE_PX - _TOP_PX)
-        marks = ticks(workspace.dialogue, scale.interval, scale.width // 100)
+        marks = self._ticks()
         places = [scale.x(mark.position) for mark in marks]
         rectangles(painter, colour(colours.faint), places, _BASE_PX, 1, 8)
         for mark, x, limit in zip(marks, places, [*places[1:], self.width()], strict=False):
-            if limit - x > 48:
-                area = QRectF(x + 4, _BASE_PX + 2, limit - x - 10, 18)
+            area = QRectF(x + 4, _BASE_PX + 2, limit - x - 10, 18)
+            # A recording's name can be cut short, but half a time says nothing.
+            if min(QFontMetrics(font(Size.SMALL)).horizontalAdvance(mark.label), 60) <= area.width():
                 text(painter, area, mark.label, colours.muted, font(Size.SMALL))
         edge = colours.accent if self.hasFocus() and self._by_keyboard else colours.line
         rectangles(painter, colour(edge), [0], self.height() - 1, self.width(), 1)
@@ -117,10 +128,14 @@ class IntervalStrip(AxisView):
         bin_px = min(max(_BIN_PX, 3 * scale.width // max(1, len(self.workspace.dialogue))), 3 * _BIN_PX)
         found = lanes(self.workspace.analysis, self.workspace.selection, None, EVERYONE, scale.edges(bin_px))
         lefts, width = scale.bars(found.edges, 1)
+        # With no clock every bin holds as many utterances, so only their lengths give a shape.
+        by_words = self.workspace.dialogue.axis.kind is AxisKind.SEQUENCE
         whole, matching = (
-            np.ceil(tally.counts[0] / max(1, found.whole.counts.max()) * (_BASE_PX - _TOP_PX - 4))
+            tally.counts[0] + (np.nan_to_num(tally.sum("words")[0]) if by_words else 0)
             for tally in (found.whole, found.matching)
         )
+        tallest = max(1, whole.max())
+        whole, matching = (np.ceil(each / tallest * (_BASE_PX - _TOP_PX - 4)) for each in (whole, matching))
         matching = np.where(matching > 0, np.maximum(matching, 3), 0) if found.filtered else matching
         lit = (lefts + width / 2 >= left) & (lefts + width / 2 <= right)
         for heights, among, ink in (
@@ -203,8 +218,8 @@ class IntervalStrip(AxisView):
         scale, before = self.scale, drag.interval
         if drag.part is _Part.BODY:
             return before.moved(round((x - drag.x) * scale.units_per_px), scale.interval)
-        fixed = {_Part.START: before.end, _Part.END: before.start}.get(drag.part, scale.position(drag.x))
-        return Interval.between(fixed, scale.position(x), scale.interval)
+        fixed = {_Part.START: before.end, _Part.END: before.start}.get(drag.part, self._snapped(drag.x))
+        return Interval.between(fixed, self._snapped(x), scale.interval)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._drag and event.button() == Qt.MouseButton.LeftButton:

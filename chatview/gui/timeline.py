@@ -5,8 +5,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from chatview.gui.controls import column, named
-from chatview.gui.lanes.panel import TITLE_BAR_PX
-from chatview.gui.lanes.rows import PADDING_PX, ROW_PX
+from chatview.gui.lanes.panel import TITLE_BAR_PX, Panel
+from chatview.gui.lanes.rows import PADDING_PX, ROW_PX, shortened
 from chatview.gui.panels.entities import EntitiesPanel
 from chatview.gui.panels.interruptions import InterruptionsPanel
 from chatview.gui.panels.leader import LeaderPanel
@@ -55,10 +55,15 @@ class Timeline(QWidget):
         self._splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
         for panel in self.panels:
             self._splitter.addWidget(panel)
+            panel.refolded.connect(self._share_afresh)
         self._splitter.splitterMoved.connect(self._keep_sizes)
         self.setLayout(column(self.ruler, self._splitter, gap=0))
         workspace.listen(self._on_change)
         self._choose_panels()
+
+    def open_panels(self) -> list[Panel]:
+        """Return the panels that are neither hidden nor folded away."""
+        return [panel for panel in self.panels if not (panel.isHidden() or panel.folded)]
 
     def _choose_panels(self) -> None:
         """In a recording with no words, the panels that need them give way to those of timing."""
@@ -74,6 +79,10 @@ class Timeline(QWidget):
     def _keep_sizes(self) -> None:
         self._sized_by_user = True
 
+    def _share_afresh(self) -> None:
+        self._sized_by_user = False
+        self._share_height()
+
     def _on_change(self, change: Change) -> None:
         if change & (Change.ANALYSIS | Change.EDITS) or self.plugins.isHidden() == self.plugins.wanted:
             self._choose_panels()
@@ -88,14 +97,13 @@ class Timeline(QWidget):
             return
         shown = [panel for panel in self.panels if not panel.isHidden()]
         room = self.height() - self.ruler.height() - len(shown) * (TITLE_BAR_PX + 1) + 1
-        heights = [panel.body.wanted_height() for panel in shown]
+        heights = [0 if panel.folded else panel.body.wanted_height() for panel in shown]
         # A recording's lanes are read against each other, so they are the last to be cut short.
         kept = self.participants if shows_talk(self.ruler.workspace.analysis) else None
         for rows, kept_rows in ((2, 6), (2, 4), (2, 2), (1, 1)):
             least = [(kept_rows if panel is kept else rows) * ROW_PX + 2 * PADDING_PX for panel in shown]
-            while sum(heights) > room and (able := [n for n in range(len(shown)) if heights[n] > least[n]]):
-                tallest = max(able, key=heights.__getitem__)
-                heights[tallest] = max(least[tallest], heights[tallest] - ROW_PX)
-        heights[-1] += max(0, room - sum(heights))
+            heights = shortened(heights, least, room)
+        last = max((n for n, height in enumerate(heights) if height), default=-1)
+        heights[last] += max(0, room - sum(heights))
         given = dict(zip(shown, heights, strict=True))
         self._splitter.setSizes([given.get(panel, 0) + TITLE_BAR_PX for panel in self.panels])

@@ -44,7 +44,8 @@ class Layered:
     @cached_property
     def topics(self) -> Topics | None:
         layer = self._last(TopicLayer)
-        return Topics(layer, self.dialogue) if layer else None
+        wordless = len(self.dialogue) > 0 and not self.dialogue.text.str.len_bytes().max()
+        return Topics(layer, self.dialogue) if layer and not wordless else None
 
     @cached_property
     def mentions(self) -> MentionLayer | None:
@@ -66,7 +67,7 @@ class Layered:
 
     def require(self, analyser: str, user: str) -> None:
         """Refuse unless an analyser's results are there, from it or from a replacement."""
-        layers = {"topics": self.topics, "entities": self.mentions, "replies": self.links}
+        layers = {"topics": self._last(TopicLayer), "entities": self.mentions, "replies": self.links}
         by_column = {"participation": self.layer_with("question"), "timing": self.layer_with("_timed")}
         if not (layers | by_column)[analyser]:
             raise UsageError(f"{user} needs the {analyser} analyser, which has not run.", "Switch it on.")

@@ -6,6 +6,7 @@ import numpy as np
 
 from chatview.model.axis import AxisKind, Interval
 from chatview.model.dialogue import UNKNOWN, Dialogue
+from chatview.text.direction import isolated
 
 SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
 UNKNOWN_SPEAKER = "Unknown speaker"
@@ -107,6 +108,11 @@ def quoted(dialogue: Dialogue, row: int, most_chars: int = 240) -> str:
     """Return the start of an utterance, on one line."""
     words: str = dialogue.text[row]
     return " ".join(words[:most_chars].split()) + "…" * (len(words) > most_chars)
+
+
+def in_quotes(dialogue: Dialogue, row: int, most_chars: int = 240) -> str:
+    """Return the start of an utterance in quotation marks, to stand in a sentence of either direction."""
+    return f"“{isolated(quoted(dialogue, row, most_chars))}”"
 
 
 def quotation(dialogue: Dialogue, row: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from chatview.model.arrays import Bools, Floats, Ints
+from chatview.model.arrays import Floats, Ints
 from chatview.model.axis import AxisKind, Interval
 from chatview.model.dialogue import Dialogue
 from chatview.model.selection import PickKind, Selection
@@ -14,12 +14,17 @@ from chatview.query.lanes import EVERYONE, lanes
 from chatview.query.listing import named
 from chatview.query.pinned import PinnedLanes
 from chatview.query.scope import Tally
-from chatview.query.talk.bars import interruptions, spoken_ms, talk_bars, voices
+from chatview.query.talk.bars import voices
 from chatview.query.talk.recordings import is_wordless, shows_talk
 from chatview.query.ticks import ticks
 
 _MOST_BINS = 200
 _NOUNS = {"entities": "entity"}
+_TALK = {
+    "talk_seconds": "_talk_ms",
+    "overlap_seconds": "_overlap_ms",
+    **{name: f"_{name}" for name in ("turns", "interruptions", "interrupted")},
+}
 
 
 def round_edges(dialogue: Dialogue, interval: Interval) -> Ints:
@@ -49,8 +54,7 @@ def totals(
 ) -> pl.DataFrame:
     """Return a row for each of some speakers, topics, entities or tags; with no kind, one for everybody."""
     tally = analysis.scope(selection).total(kind, groups, selection.interval)
-    ends = _ends(selection.interval or analysis.dialogue.extent)
-    talk = _talk(analysis, selection, groups, ends) if kind == "speakers" else {}
+    talk = _talk(analysis, tally, groups) if kind == "speakers" else {}
     return pl.DataFrame(_names(analysis, kind, groups) | _figures(tally, kind) | talk)
 
 
@@ -64,7 +68,7 @@ def series(
         _names(analysis, kind, np.repeat(groups, count))
         | bins(analysis.dialogue, edges)[np.tile(np.arange(count), len(groups))].to_dict()
         | _figures(found.matching, kind)
-        | (_talk(analysis, selection, groups, edges) if kind == "speakers" else {})
+        | (_talk(analysis, found.matching, groups) if kind == "speakers" else {})
         | ({"without_picks": pl.Series(found.whole.counts.ravel())} if found.filtered else {})
     )
 
@@ -101,26 +105,18 @@ def _ends(interval: Interval) -> Ints:
     return np.array([interval.start, interval.end])
 
 
-def _talk(analysis: Analysis, selection: Selection, speakers: Ints, edges: Ints) -> dict[str, pl.Series]:
-    """Seconds are cut at the edges, as they are drawn. Null for whoever has no timed utterance at all."""
+def _talk(analysis: Analysis, tally: Tally, speakers: Ints) -> dict[str, pl.Series]:
+    """Return some fields of the `timing` table. Null for whoever has no timed utterance at all."""
     if not shows_talk(analysis):
         return {}
     timed = analysis.scope(Selection()).total("speakers", speakers, None).sum("_timed") > 0
     personal = timed & (speakers < len(analysis.dialogue.speakers))
-    given, received = interruptions(analysis, selection, speakers, edges)
-    overlap = np.rint(talk_bars(analysis, selection, speakers, edges).overlap * np.diff(edges))
-    turns = analysis.scope(selection).tally("speakers", speakers, edges).sum("_turns").astype(np.int64)
-    figures: dict[str, tuple[Ints | Floats, Bools]] = {
-        "seconds_spoken": (spoken_ms(analysis, selection, speakers, edges) / 1000, timed),
-        "seconds_overlapped": (overlap / 1000, personal),
-        "turns": (turns, personal),
-        "interruptions_given": (given, personal),
-        "interruptions_received": (received, personal),
-    }
-    return {
-        name: pl.Series(values.ravel()).set(pl.Series(~known.repeat(len(edges) - 1)), None)
-        for name, (values, known) in figures.items()
-    }
+    found = {}
+    for name, column in _TALK.items():
+        sums = pl.Series(tally.sum(column).ravel()).cast(pl.Int64)
+        known = (timed if name == "talk_seconds" else personal).repeat(len(sums) // max(1, len(speakers)))
+        found[name] = (sums / 1000 if column.endswith("_ms") else sums).set(pl.Series(~known), None)
+    return found
 
 
 def _names(analysis: Analysis, kind: PickKind | None, groups: Ints) -> dict[str, pl.Series]:
@@ -134,7 +130,8 @@ def _figures(tally: Tally, kind: PickKind | None) -> dict[str, pl.Series]:
     if kind == "speakers" and is_wordless(tally.layered.dialogue):
         return {"utterances": pl.Series(tally.counts.ravel(), dtype=pl.Int64)}
     moods = {"analysed": "_has_mood", "positive": "_is_positive", "negative": "_is_negative"}
-    sums = moods if kind is None else {"questions": "question"} if kind == "speakers" else {}
+    asking = {"questions": "question", "answers": "answer"}
+    sums = moods if kind is None else asking if kind == "speakers" else {}
     return {
         "mentions" if kind == "entities" else "utterances": pl.Series(tally.counts.ravel(), dtype=pl.Int64),
         **{name: known(tally.sum(column)).cast(pl.Int64) for name, column in sums.items()},

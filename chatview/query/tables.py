@@ -117,7 +117,11 @@ def _standing(analysis: Analysis, selection: Selection, speakers: Ints) -> pl.Da
 
 
 def _topics(analysis: Analysis, selection: Selection) -> pl.DataFrame:
-    assert analysis.topics
+    if not analysis.topics:
+        counts = dict.fromkeys(("segments", "utterances"), pl.Int64)
+        return pl.DataFrame(
+            schema={"topic": pl.Int64, "label": pl.String, **counts, "sentiment_score": pl.Float64}
+        )
     topics, tally = _present(analysis, selection, "topics")
     rows = analysis.rows(selection)
     firsts = rows[np.unique(analysis.topics.segment[rows], return_index=True)[1]]

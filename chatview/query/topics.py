@@ -44,7 +44,9 @@ class Topics:
     @cached_property
     def labels(self) -> list[str]:
         return [
-            each.get("name") or ", ".join(each["words"][: self.layer.label_words]) or f"Topic {each['topic']}"
+            each.get("name")
+            or ", ".join(each["words"][: self.layer.label_words])
+            or f"Topic {each['topic']} (no key words)"
             for each in self.details.to_dicts()
         ]
 

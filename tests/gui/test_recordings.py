@@ -2,24 +2,27 @@ import random
 
 import networkx as nx
 import numpy as np
+import polars as pl
 import pytest
 from bs4 import BeautifulSoup
 from PySide6.QtCore import QPoint, QPointF, Qt
 
 import chatview
+from chatview.cli import main
 from chatview.data_files import data_path
 from chatview.engine.registry import Plan
 from chatview.errors import UsageError
 from chatview.export.graphs import GRAPH_SUFFIXES, write_graph
 from chatview.gui import theme
 from chatview.gui.correcting.tasks import Tasks
+from chatview.gui.figures import reporting
 from chatview.gui.figures.data import panel_table
 from chatview.gui.render import report
 from chatview.model.axis import Interval
 from chatview.model.selection import Selection
 from chatview.query.graphs import build_graph
 from chatview.query.graphs.timeline import timeline
-from chatview.query.talk.bars import spoken_ms, voices
+from chatview.query.talk.bars import talk_bars, voices
 
 LEFT = Qt.MouseButton.LeftButton
 TURNS = [("Ana", 0, 40), ("Ben", 10, 10.5), ("Ben", 36, 50), ("Cy", 44, 46), ("Ben", 60, 62), ("Ana", 63, 80)]
@@ -57,7 +60,7 @@ def names(body):
     return [row.name for row in body.rows()]
 
 
-def spot(body, name, seconds, down_px=13):
+def spot(body, name, seconds, down_px=11):
     return round(body.scale.x(1000 * seconds)), body.top_of(names(body).index(name)) + down_px
 
 
@@ -98,7 +101,7 @@ def test_bars_have_their_true_length_and_picks_dim_them(open_window, recording):
     window = open_window(recording(), TIMING)
     body, colours = window.viewer.timeline.participants.body, theme.current()
     assert [ink(body, "Ana", at) for at in (39, 41)] == [colours.hue(0), colours.surface]
-    assert [ink(body, "Ana", at, 21) for at in (34, 38)] == [colours.surface, colours.hue(4)]
+    assert [ink(body, "Ana", at, 17) for at in (34, 38)] == [colours.surface, colours.hue(4)]
     window.workspace.select(Selection(search="from:Ben"))
     assert ink(body, "Ben", 48) == colours.hue(0)
     assert ink(body, "Ana", 39) not in (colours.hue(0), colours.surface)
@@ -112,14 +115,40 @@ def test_a_click_goes_to_the_utterance_under_it_even_one_begun_earlier(open_wind
     workspace.select_interval(Interval(47_000, 61_000))
     mouse.click(body, *spot(body, "Ben", 49))
     assert [entry.row for entry, _ in window.viewer.transcript.view.on_screen()] == [2, 4]
-    totals = panel_table(body, binned=False)()
-    assert totals.select("speaker", "seconds_spoken").row(0) == ("Ben", 4.0)
+
+
+@pytest.mark.parametrize(("start", "end"), [(0, 38), (20, 45), (40, 61), (47, 80)])
+def test_panels_count_as_the_timing_table_does_where_talk_crosses_an_edge(open_window, recording, start, end):
+    window = open_window(recording(), TIMING)
+    window.workspace.select_interval(Interval(1000 * start, 1000 * end))
+    body = window.viewer.timeline.participants.body
+    shown = panel_table(body, binned=False)().filter(pl.col("utterances") > 0).drop("utterances")
+    table = window.workspace.analysis.table("timing", start=start, end=end)
+    assert shown.rows() == table.select(shown.columns).rows()
+    first = table.row(0, named=True)
+    said = body.describe(body.rows()[0])
+    assert f"Talks for {first['talk_seconds']:.1f} s" in said
+    assert f"{first['interruptions']} given, {first['interrupted']} received" in said
+
+
+def test_with_no_words_there_are_no_topics_and_the_graph_is_of_interruptions(recording, tmp_path):
+    assert chatview.analyse(recording(), only=["topics"], cache=False).table("topics").is_empty()
+    with pytest.raises(SystemExit, match="0"):
+        main(["graph", str(tmp_path / "m.rttm"), "-o", str(tmp_path / "g.graphml")])
+    assert {kind for *_, kind in nx.read_graphml(tmp_path / "g.graphml").edges(data="kind")} == {"interrupts"}
+
+
+def test_a_report_on_one_speaker_draws_nobody_else(qapp, timed, tmp_path, monkeypatch):
+    figures = {}
+    monkeypatch.setattr(reporting, "write_report", lambda *given, **_: figures.update(given[2]))
+    report(timed, tmp_path / "r.html", speaker="Ben")
+    assert b"Ben" in figures["timeline"] and b"Ana" not in figures["timeline"]
 
 
 def test_a_mark_under_the_line_leads_to_the_interruption_received(open_window, mouse, recording):
     window = open_window(recording(), TIMING)
     body = window.viewer.timeline.interruptions.body
-    mouse.click(body, *spot(body, "Ben", 44, 19))
+    mouse.click(body, *spot(body, "Ben", 44, 16))
     assert window.workspace.current == 3
     assert "Interrupts Ana 1×<br>Interrupted by Cy 1×" in body.tooltip(QPointF(40, 40))
 
@@ -128,7 +157,7 @@ def test_shares_are_of_time_or_utterances_and_untimed_is_unknown(qtbot, open_win
     window = open_window(transcript, TIMING)
     panel = window.viewer.timeline.participants
     assert names(panel.body) == ["Ana", "Ben", "Cy", "Di"]
-    assert panel_table(panel.body, binned=False)()["seconds_spoken"].to_list() == [57, 16.5, 2, None]
+    assert panel_table(panel.body, binned=False)()["talk_seconds"].to_list() == [57, 16.5, 2, None]
     assert "unknown" in panel.body.describe(panel.body.rows()[-1])
     qtbot.keyClick(panel.share, Qt.Key.Key_Down)
     assert names(panel.body)[:2] == ["Ben", "Ana"]
@@ -216,7 +245,7 @@ def test_time_in_bins_agrees_with_counting_each_second(recording, seed):
     inside = (count.cumsum() > 0) & (count[::-1].cumsum()[::-1] > 0)
     states = np.array([count > 1, count == 1, inside & (count == 0)])
     for found, seconds in (
-        (spoken_ms(analysis, Selection(), np.arange(3), edges), heard),
+        (np.rint(10_000 * talk_bars(analysis, Selection(), np.arange(3), edges).talk), heard),
         (voices(analysis, Selection(), edges), states),
     ):
         assert np.array_equal(found, 1000 * seconds.reshape(3, 10, 10).sum(axis=2))
@@ -230,7 +259,7 @@ def test_data_through_time_adds_up_and_follows_a_hidden_speaker(open_window, rec
         talk, room = (
             panel_table(panel.body, binned=True)() for panel in (panels.participants, panels.voices)
         )
-        return talk["seconds_spoken"].sum(), talk["interruptions_given"].sum(), room["overlap_seconds"].sum()
+        return talk["talk_seconds"].sum(), talk["interruptions"].sum(), room["overlap_seconds"].sum()
 
     assert sums() == pytest.approx((75.5, 2, 6.5))
     Tasks(window, workspace).hide("speakers", workspace.dialogue.speakers.index("Cy"))

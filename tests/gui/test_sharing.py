@@ -140,9 +140,13 @@ def test_a_panels_figure_is_light_and_labelled_and_leaves_the_window_alone(open_
     for suffix in ("svg", "png"):
         export_panel(qtbot, window, panel, "Figure", tmp_path / f"p.{suffix}")
     words = lettering((tmp_path / "p.svg").read_bytes())
-    assert {"Participants: test", "Person 00", "Person 24", "questions", "first 25 of 60 · by share"} <= set(
-        words
-    )
+    assert {
+        "Participants: test",
+        "Person 00",
+        "Person 24",
+        "questions",
+        "first 25 of 60 · share of utterances · by share",
+    } <= set(words)
     assert "Person 25" not in words and "Export" not in words
     assert QImage(str(tmp_path / "p.png")).pixelColor(2, 2).name() == "#ffffff"
     assert (theme.current().name, panel.body.size(), panel.body.bar.value()) == ("dark", before, 100)

@@ -25,7 +25,7 @@ from chatview.query.talk.bars import talk_bars
 from chatview.query.talk.frames import frames_of
 from chatview.query.talk.leader import leader_model
 from chatview.query.talk.spurts import talk_of
-from chatview.query.talk.totals import pair_totals, speaker_total
+from chatview.query.talk.totals import pair_totals
 
 COUNTS = ["talk_seconds", "turns", "pauses", "overlaps", "overlap_seconds", "interruptions", "interrupted"]
 ARGUMENT = [
@@ -192,7 +192,6 @@ def test_picking_a_speaker_leaves_their_figures_as_they_are():
 def test_the_quick_totals_follow_the_selection():
     analysis = timed(recording(ARGUMENT))
     late = analysis.select(start="8")
-    assert speaker_total(analysis, late, np.arange(3)).tolist() == [2200, 0, 6000]
     assert pair_totals(analysis, late)["source", "target", "interruptions"].rows() == [(2, 0, 1), (0, 2, 0)]
 
 

@@ -15,7 +15,7 @@ def talk_tables(analysis: Analysis, selection: Selection) -> dict[str, pl.DataFr
     """Return who talks, who interrupts whom and who leads, each with its largest first."""
     everyone = totals(analysis, selection, "speakers", np.arange(len(analysis.names("speakers"))))
     pairs = pair_totals(analysis, selection).filter(pl.col("interruptions") > 0)
-    seconds = pl.col("seconds_spoken")
+    seconds = pl.col("talk_seconds")
     return {
         "speakers": everyone.filter(seconds > 0)
         .with_columns(share=seconds / seconds.sum())

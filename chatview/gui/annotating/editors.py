@@ -12,7 +12,7 @@ from chatview.model.edits import Edits
 from chatview.model.selection import Selection
 from chatview.query.note_edits import with_notes, with_notes_changed, with_tag_changed, without_notes
 from chatview.query.notes import PlacedNote, coverage, rows_under, stretches
-from chatview.query.phrases import counted, quoted
+from chatview.query.phrases import counted, in_quotes
 from chatview.state.workspace import Workspace
 
 MOST_STRETCHES = 200
@@ -31,7 +31,7 @@ class _Editor(Dialog):
         self.accept()
 
     def _quotation(self, row: int) -> QWidget:
-        return ElidedLabel(f"“{quoted(self._workspace.dialogue, row, 70)}”", "muted")
+        return ElidedLabel(in_quotes(self._workspace.dialogue, row, 70), "muted")
 
 
 class NewNoteDialog(_Editor):

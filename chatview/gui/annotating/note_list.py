@@ -16,6 +16,7 @@ from chatview.query.note_edits import without_notes
 from chatview.query.notes import PlacedNote, coverage
 from chatview.query.phrases import counted, quoted
 from chatview.state.workspace import Workspace
+from chatview.text.direction import isolated
 
 _WIDTHS_PX = {"tag": 130, "note": 290, "on": 300, "first words": 150}
 
@@ -66,7 +67,7 @@ class NoteListDialog(Dialog):
         self._cells = {}
         for note in analysis.notes:
             rows = covered(analysis, note)
-            words = quoted(dialogue, int(rows[0])) if len(rows) else ""
+            words = isolated(quoted(dialogue, int(rows[0]))) if len(rows) else ""
             self._cells[note] = (note.tag, note.text, coverage(dialogue, rows), words)
         place = self.table.currentIndex().row()
         self._narrow()

@@ -20,6 +20,11 @@ from chatview.query.series import hit_series, series, totals, voice_series
 from chatview.query.talk.leading import favourites_table
 
 
+def has_series(body: LaneView) -> bool:
+    """Who leads is judged once for a whole recording."""
+    return not isinstance(body, LeaderLane)
+
+
 def series_is_cut(body: LaneView) -> bool:
     return isinstance(body, RowsView) and len(body.listed()) > MOST_ROWS
 

@@ -50,9 +50,7 @@ def keys_of(panel: Panel, workspace: Workspace, width_px: int) -> list[Key]:
 
 def _speaker_keys(body: SpeakerRows, moods: list[Key]) -> list[Key]:
     analysis = body.workspace.analysis
-    share = [
-        Key("Share of talk time" if body.by_time else "Share of utterances" + ":" * bool(body.share_keys()))
-    ]
+    share = [Key(f"Share of {body.share}" + ":" * bool(body.share_keys()))]
     lanes = [Key("Ticks: when each speaks" + ", coloured by topic:" * by_topic(analysis))]
     if shows_talk(analysis):
         lanes = [Key("Lanes, lower where talk is brief:"), *talk_keys(analysis)]

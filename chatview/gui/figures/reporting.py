@@ -41,10 +41,11 @@ def begin_report(timeline: Timeline, path: Path) -> Callable[[], None]:
 
 def _figures(timeline: Timeline) -> dict[str, bytes]:
     workspace = timeline.ruler.workspace
-    panels = [panel for panel in timeline.panels if not panel.isHidden()]
-    if workspace.selection.has_picks:
-        # Its lanes would spell out notes that the picks leave out.
-        panels = [panel for panel in panels if panel is not timeline.notes]
+    # The first would spell out notes that the picks leave out, and the second name people who are not picked.
+    left_out = [timeline.notes] * workspace.selection.has_picks + [timeline.leader] * bool(
+        workspace.selection.speakers
+    )
+    panels = [panel for panel in timeline.panels if not panel.isHidden() and panel not in left_out]
     figures = {"timeline": picture(Sheet(timeline.ruler, panels, headed=False), ".svg")}
     # Views listen to their workspace for good, so those made for a moment get one of their own.
     still = Workspace(workspace.analysis)

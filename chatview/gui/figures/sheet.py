@@ -14,7 +14,7 @@ from chatview.gui.figures.legends import keys_of
 from chatview.gui.lanes.keys import LINE_PX, Key, Legend
 from chatview.gui.lanes.lane_view import LaneView
 from chatview.gui.lanes.panel import TITLE_BAR_PX, Panel
-from chatview.gui.lanes.rows import PADDING_PX, ROW_PX, RowsView
+from chatview.gui.lanes.rows import PADDING_PX, ROW_PX, RowsView, shortened
 from chatview.gui.lanes.scale import MARGIN_PX
 from chatview.gui.lanes.view import AxisView
 from chatview.gui.painting import RIGHT, text
@@ -29,7 +29,7 @@ WIDTH_PX = 1000
 MOST_ROWS = 25
 _ROWS_AMONG_OTHERS = 8
 _TITLE_PX = 38
-_PLAIN_BODY_PX = 120
+_PLAIN_BODY_PX = 100
 _AROUND_LEGEND_PX = 6
 
 
@@ -60,7 +60,6 @@ class Sheet(QWidget):
             if isinstance(panel.content, PinnedRows):
                 wait(panel.content.searches())
         width = size[0] if size else WIDTH_PX
-        most_rows = MOST_ROWS if len(panels) == 1 else _ROWS_AMONG_OTHERS
         name = panels[0].title if len(panels) == 1 else "Timeline"
         self._title = f"{name}: {workspace.dialogue.title}" if workspace.dialogue.title else name
         picked = picks(workspace.analysis, workspace.selection)
@@ -77,8 +76,7 @@ class Sheet(QWidget):
         ]
         fixed = self._heading_px + ruler.height()
         fixed += sum(TITLE_BAR_PX + part.legend.height_px + 2 * _AROUND_LEGEND_PX for part in self._parts)
-        room = max(ROW_PX + 2 * PADDING_PX, (size[1] - fixed) // max(1, len(self._parts))) if size else None
-        self._heights = [_height(part.body, most_rows, room) for part in self._parts]
+        self._heights = _heights([part.body for part in self._parts], size[1] - fixed if size else None)
         self.setFixedSize(width, size[1] if size else fixed + sum(self._heights))
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -123,16 +121,32 @@ class Sheet(QWidget):
         painter.translate(0, height)
 
 
-def _height(body: LaneView, most_rows: int, room: int | None) -> int:
+def _heights(bodies: list[LaneView], room: int | None) -> list[int]:
+    """Give each body what it needs or, where the height is set, a share of that."""
+    if room is None:
+        return [_height(body, MOST_ROWS if len(bodies) == 1 else _ROWS_AMONG_OTHERS) for body in bodies]
+    wanted = [_height(body, max(1, room // ROW_PX)) for body in bodies]
+    # With no padding below a list, so that no sliver of its next row is drawn.
+    heights = shortened(wanted, [ROW_PX * (1 + _is_chart(body)) + PADDING_PX - 1 for body in bodies], room)
+    spare = max(0, room - sum(heights)) // max(1, sum(map(_is_chart, bodies)))
+    return [height + spare * _is_chart(body) for body, height in zip(bodies, heights, strict=True)]
+
+
+def _is_chart(body: LaneView) -> bool:
+    return not (isinstance(body, RowsView | LeaderLane) or body.message())
+
+
+def _height(body: LaneView, most_rows: int) -> int:
     if body.message():
         return 2 * LINE_PX
-    if not isinstance(body, RowsView):
-        if isinstance(body, LeaderLane):
-            return body.wanted_height()
-        return room or max(body.wanted_height(), _PLAIN_BODY_PX)
-    fitting = most_rows if room is None else (room - 2 * PADDING_PX) // ROW_PX
-    # With no padding below, so that no sliver of the next row is drawn.
-    return min(len(body.listed()), fitting) * ROW_PX + PADDING_PX - 1
+    if isinstance(body, RowsView):
+        return min(_row_count(body), most_rows) * ROW_PX + PADDING_PX - 1
+    return max(body.wanted_height(), _PLAIN_BODY_PX * _is_chart(body))
+
+
+def _row_count(body: RowsView) -> int:
+    with _posed(body, body.size()):
+        return len(body.listed())
 
 
 def _listing(part: _Part, height: int) -> str:
@@ -140,7 +154,7 @@ def _listing(part: _Part, height: int) -> str:
     if part.body.message() or not isinstance(part.body, RowsView):
         return ""
     choices = [box.currentText() for box in part.panel.findChildren(QComboBox) if not box.isHidden()]
-    shown, count = height // ROW_PX, len(part.body.listed())
+    shown, count = height // ROW_PX, _row_count(part.body)
     return " · ".join([f"first {shown} of {count:,}"] * (shown < count) + choices)
 
 
@@ -156,11 +170,13 @@ def _posed(view: AxisView, size: QSize) -> Iterator[None]:
         view.clearFocus()
     view.setMinimumSize(0, 0)
     view.resize(size)
+    view.in_figure = True
     if bar:
         bar.setValue(0)
     try:
         yield
     finally:
+        view.in_figure = False
         view.setMinimumSize(least)
         view.resize(before)
         if bar:

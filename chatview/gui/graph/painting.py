@@ -12,6 +12,7 @@ from chatview.gui.graph.drawing import BUSY, Drawing, Part
 from chatview.gui.graph.shapes import draw_mark, draw_pin, draw_shape, kind_colour
 from chatview.model.arrays import Floats, Ints
 from chatview.query.graphs import Node
+from chatview.text.direction import isolated
 
 _DIMMED = 0.22
 _IN_FULL = 12
@@ -131,7 +132,8 @@ def _paint_label(painter: QPainter, drawing: Drawing, row: int) -> None:
     ink = colours.muted if node.get("ring") == 2 and not node["shared"] else colours.text
     painter.setPen(theme.colour(colours.accent if _is_picked(drawing, row) else ink))
     painter.setFont(label.font)
-    painter.drawText(label.box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, label.text)
+    lines = "\n".join(map(isolated, label.text.split("\n")))
+    painter.drawText(label.box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, lines)
 
 
 def _is_picked(drawing: Drawing, row: int) -> bool:

@@ -2,20 +2,26 @@
 
 from typing import Protocol, runtime_checkable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 
-from chatview.gui.controls import STRETCH, column, label, named, row, styled
+from chatview.gui.controls import STRETCH, button, column, label, named, row, styled
 from chatview.gui.lanes.lane_view import LaneView
+from chatview.gui.lanes.rows import PADDING_PX, ROW_PX
 from chatview.gui.lanes.scale import MARGIN_PX
 
-TITLE_BAR_PX = 28
+TITLE_BAR_PX = 26
+_FOLD_STYLE = """
+QPushButton { background: transparent; border: none; padding: 2px 4px 2px 0; text-align: left; }
+QPushButton:hover, QPushButton:focus { text-decoration: underline; }
+"""
 
 
-def title_bar(title: str, *controls: QWidget) -> QFrame:
+def title_bar(title: str | QWidget, *controls: QWidget) -> QFrame:
     bar = styled(QFrame(), "band")
     bar.setFixedHeight(TITLE_BAR_PX)
-    bar.setLayout(row(label(title, "heading"), STRETCH, *controls, margins=(MARGIN_PX, 0), gap=6))
+    heading = label(title, "heading") if isinstance(title, str) else title
+    bar.setLayout(row(heading, STRETCH, *controls, margins=(MARGIN_PX, 0), gap=6))
     return bar
 
 
@@ -27,25 +33,55 @@ class _Exporter(Protocol):
 
 
 class Panel(QWidget):
+    """One of lanes can be exported, and folded away by a click on its title."""
+
+    refolded = Signal()
+
     def __init__(self, object_name: str, title: str, body: QWidget, *controls: QWidget) -> None:
         super().__init__()
         named(self, object_name, title)
         self.title = title
         self.content = body
+        self.folded = False
         body.setAccessibleName(f"{title} list")
-        body.setMinimumHeight(34)
-        self.export_button = styled(QPushButton("Export"), "quiet")
-        self.export_button.setAccessibleName(f"Export the {title} panel")
-        self.export_button.setToolTip("Export this panel's figure or data")
-        self.export_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        body.setMinimumHeight(ROW_PX + 2 * PADDING_PX)
+        if isinstance(body, LaneView):
+            self.fold_button = button(title, lambda: self.fold(not self.folded), "heading")
+            self.fold_button.setStyleSheet(_FOLD_STYLE)
+            self.export_button = self._export_button()
+            self._tools = QWidget()
+            self._tools.setLayout(row(*controls, self.export_button, gap=6))
+            bar = title_bar(self.fold_button, self._tools)
+        else:
+            bar = title_bar(title, *controls)
+        box = column(bar, body, gap=0)
+        box.setStretchFactor(body, 1)
+        box.setAlignment(bar, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(box)
+        if isinstance(body, LaneView):
+            self.fold(False)
+
+    def fold(self, folded: bool) -> None:
+        self.folded = folded
+        self.content.setHidden(folded)
+        self._tools.setHidden(folded)
+        self.fold_button.setText(f"{self.title} {'▸' if folded else '▾'}")
+        action = f"{'Unfold' if folded else 'Fold away'} the {self.title} panel"
+        self.fold_button.setAccessibleName(action)
+        self.fold_button.setToolTip(action)
+        if layout := self.layout():
+            layout.activate()
+        self.refolded.emit()
+
+    def _export_button(self) -> QPushButton:
+        made = styled(QPushButton("Export"), "quiet")
+        made.setAccessibleName(f"Export the {self.title} panel")
+        made.setToolTip("Export this panel's figure or data")
+        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._exports = QMenu(self)
         self._exports.aboutToShow.connect(self._offer_exports)
-        self.export_button.setMenu(self._exports)
-        box = column(title_bar(title, *controls, self.export_button), body, gap=0)
-        box.setStretchFactor(body, 1)
-        self.setLayout(box)
-        if not isinstance(body, LaneView):
-            self.export_button.hide()
+        made.setMenu(self._exports)
+        return made
 
     def _offer_exports(self) -> None:
         self._exports.clear()

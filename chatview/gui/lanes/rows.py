@@ -22,8 +22,18 @@ from chatview.query.phrases import signed
 from chatview.query.scope import Tally
 from chatview.state.workspace import Workspace
 
-ROW_PX = 26
-PADDING_PX = 4
+ROW_PX = 22
+PADDING_PX = 3
+_SLIVER_PX = 6
+
+
+def shortened(heights: list[int], least: list[int], room: int) -> list[int]:
+    """Take a row at a time from the tallest of some panels, until they fit or none can give more."""
+    heights = list(heights)
+    while sum(heights) > room and (able := [n for n, height in enumerate(heights) if height > least[n]]):
+        tallest = max(able, key=heights.__getitem__)
+        heights[tallest] = max(least[tallest], heights[tallest] - ROW_PX)
+    return heights
 
 
 class Order(Enum):
@@ -159,7 +169,7 @@ class RowsView(LaneView):
     def draw_content(self, painter: QPainter) -> None:
         colours = theme.current()
         first = max(0, self._place_at(0))
-        rows = self.rows(first, self._place_at(self.height()) + 1)
+        rows = self.rows(first, self._place_at(self.height() - _SLIVER_PX) + 1)
         for place, row in enumerate(rows, first):
             whole = QRectF(0, self.top_of(place), self.width(), ROW_PX)
             if row.picked:

@@ -12,9 +12,9 @@ from chatview.model.arrays import Floats, Ints
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.query.talk.bars import latest_utterances, talk_bars
-from chatview.query.talk.recordings import is_wordless
 
-_TALK_PX, _OVERLAP_PX, _BASE_PX = 15, 5, 5
+_TALK_PX, _OVERLAP_PX, _BASE_PX = 13, 4, 4
+_MATCH_PX = 3
 _SHARP_MS, _COARSE_MS = 500, 5000
 """Time to a pixel. Below the first, all talk is a plain bar; above the second, height is the share spoken."""
 _MOSTLY, _STUB = 0.35, 0.4
@@ -22,7 +22,7 @@ _TALK_HUE, _OVERLAP_HUE = 0, 4
 
 
 def by_topic(analysis: Analysis) -> bool:
-    return analysis.topics is not None and not is_wordless(analysis.dialogue)
+    return analysis.topics is not None
 
 
 def talk_ink() -> str:
@@ -57,6 +57,9 @@ def draw_talk(
         lane, first, last = _runs(tall, hues)
         tall, hues = tall[lane, first], hues[lane, first]
         left, width = sides[first], sides[last] - sides[first]
+        if selection.has_picks:
+            # A brief match must still stand out from the dimmed talk round it.
+            width = np.maximum(width, _MATCH_PX)
         for hue in np.unique(hues).tolist():
             of, ink = hues == hue, colour(colours.hue(hue), opacity)
             rectangles(painter, ink, left[of], bases[lane[of]] - tall[of], width[of], tall[of])

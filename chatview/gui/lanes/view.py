@@ -21,6 +21,8 @@ class AxisView(QWidget):
     """Asks its queries as it paints. Qt merges the repaints of a frame, and skips those of hidden widgets."""
 
     follows = Change.SELECTION | Change.ANALYSIS | Change.POINTER
+    in_figure = False
+    """Whether it is being drawn for paper, where rows that are only there to be clicked are left out."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -46,6 +48,8 @@ class AxisView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            # A PDF, unlike the screen, would show what is drawn past the edge.
+            painter.setClipRect(self.rect())
             painter.fillRect(self.rect(), colour(theme.current().surface))
             self.draw(painter)
 

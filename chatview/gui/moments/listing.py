@@ -17,6 +17,7 @@ from chatview.query.moments import Moment
 from chatview.query.phrases import speaker_name, utterance_time
 from chatview.query.talk.recordings import gist, is_wordless
 from chatview.state.workspace import Workspace
+from chatview.text.direction import isolated
 
 _ROW_PX, _LINE_PX = 70, 19
 
@@ -123,7 +124,8 @@ class _Rows(QStyledItemDelegate):
         taken = text(painter, corner, when(dialogue, moment), colours.muted, font(Size.SMALL), RIGHT)
         text(painter, line.adjusted(0, 0, -taken - 12, 0), moment.title, ink, font(bold=True))
         text(painter, line.translated(0, _LINE_PX), moment.explanation, ink)
-        # The marks keep the line left to right, whatever the script of the name or the words.
-        words = f"\u200e{speaker_name(dialogue, moment.row)}\u200e: {gist(workspace.analysis, moment.row)}"
+        words = ": ".join(
+            map(isolated, (speaker_name(dialogue, moment.row), gist(workspace.analysis, moment.row)))
+        )
         text(painter, line.translated(0, 2 * _LINE_PX), words, colours.muted, font(Size.SMALL))
         painter.restore()

@@ -39,7 +39,12 @@ class EntityRows(CorrectableRows):
         return self.workspace.analysis.mentions is not None
 
     def empty_message(self) -> str:
-        return "" if len(self.listed()) else "Nothing of the chosen kind is mentioned here."
+        if len(self.listed()):
+            return ""
+        mentions = self.workspace.analysis.mentions
+        if mentions and mentions.note and not self.entities.height:
+            return f"None found. {mentions.note}"
+        return "Nothing of the chosen kind is mentioned here."
 
     def listed(self) -> Ints:
         present = (self.counts() > 0) & self.shown

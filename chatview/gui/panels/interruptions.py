@@ -1,7 +1,5 @@
 """Interruptions: those each speaker gives, above their line, and receives, below it."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 from PySide6.QtCore import QPointF, QRectF
@@ -24,7 +22,7 @@ from chatview.query.talk.recordings import shows_talk
 from chatview.query.talk.totals import overlap_events, pair_totals
 from chatview.state.workspace import Workspace
 
-_BIN_PX, _MARK_PX, _REACH_PX = 4, 10, 12
+_BIN_PX, _MARK_PX, _REACH_PX = 4, 9, 12
 _GIVEN_PX, _RECEIVED_PX = 66, 88
 _NAMED = 4
 
@@ -41,7 +39,7 @@ class InterruptionRows(PeopleRows):
 
     def amounts(self) -> Ints:
         """In the order of the participants above."""
-        return self.talk_times()
+        return self.sums("_talk_ms")
 
     def empty_message(self) -> str:
         if self.workspace.analysis.scope(Selection()).total(None, np.zeros(1, int), None).sum("_overlaps")[0]:
@@ -53,12 +51,11 @@ class InterruptionRows(PeopleRows):
         return [Key("given", "solid", ink), Key("received", "under", theme.current().mark)]
 
     def draw_headers(self, painter: QPainter, rows: list[Row], areas: list[QRectF]) -> None:
-        muted, small, times = theme.current().muted, font(Size.SMALL), self.talk_times()
-        found = interruptions(self.workspace.analysis, self.picks, _groups(rows), self.ends)
-        for row, area, given, received in zip(rows, areas, *(n[:, 0] for n in found), strict=True):
-            present = replace(row, count=row.count or int(times[row.group] > 0))
-            self.draw_name(painter, present, area.adjusted(0, 0, -_GIVEN_PX - _RECEIVED_PX, 0))
-            if present.count and self.is_timed(row.group):
+        muted, small, totals = theme.current().muted, font(Size.SMALL), self.totals(_groups(rows))
+        found = (totals.sum(column).astype(int).tolist() for column in ("_interruptions", "_interrupted"))
+        for row, area, given, received in zip(rows, areas, *found, strict=True):
+            self.draw_name(painter, row, area.adjusted(0, 0, -_GIVEN_PX - _RECEIVED_PX, 0))
+            if row.count and self.is_timed(row.group):
                 text(painter, area.adjusted(0, 0, -_RECEIVED_PX, 0), f"{given:,} given", muted, small, RIGHT)
                 text(painter, area, f"{received:,} received", muted, small, RIGHT)
 

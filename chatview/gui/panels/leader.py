@@ -21,7 +21,7 @@ from chatview.query.talk.leading import accuracy_words, favourites, hedge, likel
 from chatview.query.talk.recordings import shows_talk
 from chatview.state.workspace import Workspace
 
-_HEIGHT_PX, _BOX_PX, _NARROW_PX = 26, 18, 30
+_HEIGHT_PX, _BOX_PX, _NARROW_PX = 24, 18, 30
 _LISTED = 8
 
 

@@ -1,7 +1,5 @@
 """Participants: share of talk, questions and mood, and when each spoke, in the topic's colour."""
 
-from dataclasses import replace
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -24,7 +22,7 @@ from chatview.query.talk.spurts import timed_rows
 from chatview.state.workspace import Change, Workspace
 
 _BIN_PX = 3
-_TICK_PX = 16
+_TICK_PX = 14
 _SHARE_PX, _TURNS_PX = 38, 62
 _FIGURES = {
     "words": "word",
@@ -32,24 +30,35 @@ _FIGURES = {
     "answer": "answer",
     "_unsolicited": "unsolicited statement",
 }
+_SHARES = {
+    "time": "_talk_ms",
+    "utterances": "",
+    "words": "words",
+    "questions": "question",
+    "answers": "answer",
+}
+"""What a share can be of, and the column that it adds up."""
 _FEW = 4
 """Up to this many utterances in a bin, ticks are all one height."""
 
 
 class SpeakerRows(PeopleRows):
-    prefers_time = True
+    share = "utterances"
+    """One of `shares`."""
 
-    @property
-    def by_time(self) -> bool:
-        """Whether shares are of talk time, and not of utterances."""
-        return self.prefers_time and shows_talk(self.workspace.analysis)
+    def shares(self) -> list[str]:
+        """Return what the shares could count, the most natural first."""
+        analysis = self.workspace.analysis
+        wanted = {"time": shows_talk(analysis), "utterances": True}
+        worded = not is_wordless(analysis.dialogue)
+        return [name for name in _SHARES if wanted.get(name, worded and _SHARES[name] in analysis.columns)]
 
     def amounts(self) -> Ints:
-        return self.talk_times() if self.by_time else self.counts()
+        return self.sums(column) if (column := _SHARES[self.share]) else self.counts()
 
     def share_keys(self) -> list[Key]:
-        analysis, ink = self.workspace.analysis, theme.current().mark
-        if self.by_time or is_wordless(analysis.dialogue) or "question" not in analysis.columns:
+        ink = theme.current().mark
+        if self.share != "utterances" or "questions" not in self.shares():
             return []
         return [Key("statements", "solid", ink), Key("questions", "hollow", ink)]
 
@@ -75,7 +84,7 @@ class SpeakerRows(PeopleRows):
             rows, areas, questions.tolist(), totals.sum("_turns"), strict=True
         ):
             amount = int(amounts[row.group])
-            row = replace(row, count=row.count or int(amount > 0))
+            known = total and (amount or self.share != "time")
             share = area.adjusted(0, 0, -(_TURNS_PX if wordless else PILL_WIDTH_PX) - 6, 0)
             longest = round(area.width() * 0.22)
             left = share.right() - _SHARE_PX - longest
@@ -87,7 +96,7 @@ class SpeakerRows(PeopleRows):
                 rounded(painter, bar, 2, None, colour(colours.mark))
                 bar.setWidth(bar.width() * (1 - asked / row.count))
                 rounded(painter, bar, 2, colour(colours.mark))
-            text(painter, share, percent(amount, total) if amount else "–", colours.muted, small, RIGHT)
+            text(painter, share, percent(amount, total) if known else "–", colours.muted, small, RIGHT)
             if not wordless:
                 self.draw_mood(painter, row, area)
             elif turns > 0 and self.is_named(row.group):
@@ -156,8 +165,8 @@ class ParticipantsPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         self.body = SpeakerRows(workspace)
         self.key = KeyStrip(self.body.legend)
-        shares = {"share of time": True, "share of utterances": False}
-        self.share = chooser("What the shares count", shares, self._reshare)
+        self.share = chooser("What the shares count: answers show who helps", {}, self._choose)
+        self._chosen = ""
         self.order = self.body.order_chooser({"by share": Order.COUNT, "by name": Order.NAME})
         super().__init__("participants", "Participants", self.body, self.key, self.share, self.order)
         workspace.listen(self._on_change)
@@ -165,11 +174,21 @@ class ParticipantsPanel(Panel):
 
     def _on_change(self, change: Change) -> None:
         if Change.ANALYSIS in change:
-            self.share.setVisible(shows_talk(self.body.workspace.analysis))
+            shares = self.body.shares()
+            self.share.clear()
+            for name in shares:
+                self.share.addItem(f"share of {name}", name)
+            self.share.setCurrentIndex(max(0, self.share.findData(self._chosen)))
+            self.share.setVisible(len(shares) > 1)
             self._reshare()
 
+    def _choose(self) -> None:
+        self._chosen = self.share.currentData()
+        self.body.bar.setValue(0)
+        self._reshare()
+
     def _reshare(self) -> None:
-        self.body.prefers_time = self.share.currentData()
+        self.body.share = self.share.currentData()
         self.key.setAccessibleName(f"Key: {', '.join(key.words for key in self.body.legend())}")
         self.key.updateGeometry()
         self.update()

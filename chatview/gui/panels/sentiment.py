@@ -20,6 +20,7 @@ _NOT_ANALYSED = (
     "Not analysed: no English words here. For another language, load a lexicon in Analysis › Settings."
 )
 BIN_PX = 9
+_SHARE_PX = 44
 _MOODS = ("positive", "negative")
 
 
@@ -30,7 +31,7 @@ class MoodLanes(LaneView):
         return "sentiment" in self.workspace.analysis.columns
 
     def wanted_height(self) -> int:
-        return 88
+        return 80
 
     def figures(self) -> dict[str, int]:
         """Count the selection's utterances: `all`, those `analysed`, and the `positive` and `negative`."""
@@ -63,16 +64,8 @@ class MoodLanes(LaneView):
                 used = heights > 0
                 tops = middle - heights[used] if up else middle + 1
                 rectangles(painter, colour(hue, opacity), lefts[used], tops, width, heights[used])
-        if figures["analysed"] < 0.95 * figures["all"] and self.height() >= 80:
-            reach = f"of the {percent(figures['analysed'], figures['all'])} analysed"
-            text(
-                painter,
-                QRectF(MARGIN_PX, middle - 9, scale.left - 2 * MARGIN_PX, 18),
-                reach,
-                colours.muted,
-                font(Size.SMALL),
-                RIGHT,
-            )
+        between = QRectF(MARGIN_PX, middle - 9, scale.left - 2 * MARGIN_PX - _SHARE_PX, 18)
+        text(painter, between, _remark(figures), colours.muted, font(Size.SMALL), RIGHT)
         rectangles(painter, colour(colours.faint), [scale.left], middle, scale.width, 1)
 
     def utterance_at(self, point: QPointF) -> int | None:
@@ -95,6 +88,13 @@ class MoodLanes(LaneView):
             *(f"{figures[mood]:,} {mood}" for mood in _MOODS),
             f"{figures['analysed'] - figures['positive'] - figures['negative']:,} neutral",
         )
+
+
+def _remark(figures: dict[str, int]) -> str:
+    """Say what the two shares leave unsaid."""
+    if figures["analysed"] < 0.95 * figures["all"]:
+        return f"of the {percent(figures['analysed'], figures['all'])} analysed"
+    return "" if figures["positive"] or figures["negative"] else "all neutral"
 
 
 class SentimentPanel(Panel):

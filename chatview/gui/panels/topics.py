@@ -15,7 +15,7 @@ from chatview.gui.theme import colour
 from chatview.model.arrays import Bools, Floats, Ints
 from chatview.model.selection import Selection
 from chatview.query.lanes import covered
-from chatview.query.phrases import counted, quoted
+from chatview.query.phrases import counted, in_quotes
 from chatview.query.topics import Topics
 from chatview.state.workspace import Change, Workspace
 
@@ -36,6 +36,11 @@ class TopicRows(CorrectableRows):
 
     def ready(self) -> bool:
         return self.workspace.analysis.topics is not None
+
+    def message(self) -> str:
+        if not self.ready() and self.analyser in self.workspace.analysis.layers:
+            return "There are no words to find topics in."
+        return super().message()
 
     def empty_message(self) -> str:
         return "" if len(self.listed()) else "Nobody speaks in this interval."
@@ -87,7 +92,7 @@ class TopicRows(CorrectableRows):
             details.get("name") or words or row.name,
             words if details.get("name") else "",
             " · ".join(part for part in (counted(row.count, "utterance"), row.mood_words) if part),
-            *(f"“{quoted(self.workspace.dialogue, typical, 140)}”" for typical in details["typical"]),
+            *(in_quotes(self.workspace.dialogue, typical, 140) for typical in details["typical"]),
         )
 
 

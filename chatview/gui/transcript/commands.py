@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 
 from chatview.model.selection import Selection
-from chatview.query.phrases import quotation, quoted
+from chatview.query.phrases import in_quotes, quotation
 from chatview.query.threads import parent_of, thread_of
 from chatview.state.searching import show_surroundings
 from chatview.state.workspace import Excerpt, Workspace
@@ -23,7 +23,7 @@ class Command:
 
 def show_thread(workspace: Workspace, row: int) -> None:
     rows = thread_of(workspace.analysis.columns, row)
-    workspace.show_excerpt(Excerpt(f"Thread of “{quoted(workspace.dialogue, int(rows[0]), 60)}”", rows))
+    workspace.show_excerpt(Excerpt(f"Thread of {in_quotes(workspace.dialogue, int(rows[0]), 60)}", rows))
     workspace.reveal(row)
 
 

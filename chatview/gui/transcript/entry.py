@@ -16,7 +16,7 @@ from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.query.marks import marks_in
 from chatview.query.notes import PlacedNote, notes_on
-from chatview.query.phrases import addressees, quoted, speaker_name, utterance_time
+from chatview.query.phrases import addressees, in_quotes, speaker_name, utterance_time
 from chatview.query.talk.recordings import interrupted_row, is_wordless, length_of, turn_words
 from chatview.query.threads import parent_of
 from chatview.text.direction import isolated
@@ -84,7 +84,7 @@ class Entry:
 
     def _named(self, row: int) -> str:
         dialogue = self._analysis.dialogue
-        return f"{isolated(speaker_name(dialogue, row))} “{isolated(quoted(dialogue, row, 90))}”"
+        return f"{isolated(speaker_name(dialogue, row))} {in_quotes(dialogue, row, 90)}"
 
     def is_on_parent(self, point: QPointF) -> bool:
         return bool(self._reply) and self._text_top - _NOTE_PX <= point.y() < self._text_top

@@ -41,6 +41,8 @@ class Transcript(QAbstractScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        # The bar keeps its room, so that the words never wrap afresh, but shows no handle when all fits.
+        self.verticalScrollBar().setStyleSheet("QScrollBar::handle:disabled { background: transparent; }")
         self.viewport().setMouseTracking(True)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._top = 0
@@ -122,6 +124,7 @@ class Transcript(QAbstractScrollArea):
             bar.setRange(0, len(rows) - len(shown) + more)
             bar.setPageStep(max(1, len(shown) - 1))
             bar.setValue(self._top)
+        bar.setEnabled(bar.maximum() > 0)
         return shown
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
@@ -134,6 +137,7 @@ class Transcript(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, workspace, page = theme.current(), self.workspace, QRectF(self.viewport().rect())
         with QPainter(self.viewport()) as painter:
+            painter.setClipRect(page)
             painter.fillRect(page, colour(colours.surface))
             shown = self.on_screen()
             for entry, top in shown:

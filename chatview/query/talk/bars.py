@@ -123,11 +123,6 @@ def talk_bars(analysis: Analysis, selection: Selection, speakers: Ints, edges: I
     return Bars(*(each.lengths(speakers, edges) / widths for each in _by_speaker(analysis, selection)))
 
 
-def spoken_ms(analysis: Analysis, selection: Selection, speakers: Ints, edges: Ints) -> Ints:
-    """Return how long each speaker speaks in each bin."""
-    return _by_speaker(analysis, selection)[0].lengths(speakers, edges)
-
-
 def latest_utterances(analysis: Analysis, selection: Selection, speakers: Ints, edges: Ints) -> Ints:
     """Return each speaker's last utterance to start before each bin ends. Only bins with talk mean much."""
     tally = analysis.scope(selection).tally("speakers", speakers, edges)

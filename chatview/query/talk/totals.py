@@ -3,7 +3,6 @@
 import numpy as np
 import polars as pl
 
-from chatview.model.arrays import Floats, Ints
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 
@@ -13,14 +12,6 @@ PAIR_COUNTS = ("overlaps", "backchannels", "interruptions", "interruptions_won",
 def has_talk(analysis: Analysis) -> bool:
     """Return whether the timing analyser has run and found utterances with a length."""
     return "_talk_ms" in analysis.columns
-
-
-def speaker_total(
-    analysis: Analysis, selection: Selection, speakers: Ints, figure: str = "talk_ms"
-) -> Floats:
-    """Sum one of the timing columns, named without its `_`. NaN for whoever has only untimed utterances."""
-    tally = analysis.scope(selection).total("speakers", speakers, selection.interval)
-    return np.where((tally.sum("_timed") > 0) | (tally.counts == 0), tally.sum(f"_{figure}"), np.nan)
 
 
 def overlap_events(analysis: Analysis, selection: Selection) -> pl.DataFrame:
