@@ -30,6 +30,7 @@ class Theme:
     negative_text: str
     """The two moods, strong enough for lettering."""
     hues: tuple[str, ...]
+    """Spaced so that every pair stays apart for colour-blind readers, and the first six furthest."""
 
     def hue(self, number: int) -> str:
         """Return a topic's colour from its `colour` number."""
@@ -53,12 +54,12 @@ LIGHT = Theme(
     on_accent="#ffffff",
     wash="#e9edfc",
     positive="#3f8cc9",
-    negative="#e0823a",
+    negative="#d97a30",
     positive_text="#1a6cb0",
-    negative_text="#b4530a",
+    negative_text="#ad4f09",
     hues=(
-        *("#4a76c9", "#e3a020", "#2e9f88", "#b35cb0", "#d6604d", "#7a9236"),
-        *("#56b4e9", "#8c613c", "#e68fb4", "#5b4ba8", "#166b78", "#a9a06a"),
+        *("#4e71cd", "#d29813", "#1aa298", "#a7489a", "#e3666b", "#72861c"),
+        *("#57bbf6", "#815e3a", "#f39ac3", "#5643a1", "#156c74", "#b8ad76"),
     ),
 )
 DARK = Theme(
@@ -78,7 +79,7 @@ DARK = Theme(
     positive_text="#7dbdf0",
     negative_text="#f5ad72",
     hues=(
-        *("#6590e6", "#eab040", "#3fb89f", "#c878c5", "#e67866", "#97b14b"),
-        *("#86d0f7", "#b4865c", "#f2a9c8", "#8f7fe0", "#2f94a3", "#cfc78f"),
+        *("#5780f7", "#f7b634", "#46bc94", "#c472be", "#f7855c", "#70840d"),
+        *("#77c6f7", "#9b8164", "#ceaac7", "#9a92f1", "#25838e", "#d6cf97"),
     ),
 )
