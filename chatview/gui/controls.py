@@ -6,7 +6,16 @@ from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
 
 W = TypeVar("W", bound=QWidget)
 STRETCH = None
@@ -86,6 +95,14 @@ def chooser(
     for text, value in options.items():
         made.addItem(text, value)
     made.activated.connect(lambda: changed())
+    return made
+
+
+def scrolling(content: QWidget, name: str) -> QScrollArea:
+    made = QScrollArea(widgetResizable=True)
+    made.setFrameShape(QScrollArea.Shape.NoFrame)
+    made.setAccessibleName(name)
+    made.setWidget(content)
     return made
 
 

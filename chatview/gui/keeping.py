@@ -39,7 +39,7 @@ def install(window: "Window", menus: "Menus") -> None:
     menus.file.addSeparator()
     menus.command(menus.file, "&Save project", lambda _: window.keeper.save(), "Ctrl+S")
     menus.command(menus.file, "Save project &as…", lambda _: window.keeper.save_as(), "Ctrl+Shift+S")
-    menus.command(menus.file, "&Update from a newer export…", lambda _: window.choose_update())
+    menus.command(menus.file, "&Update from a newer export…", lambda _: window.opener.choose_update())
 
 
 class Keeper(QObject):
@@ -223,7 +223,11 @@ class Keeper(QObject):
             f"{(', ' + counted(labels, 'label')) * bool(labels)} "
             f"and {counted(len(work.edits.notes), 'note')}."
         )
-        answers = {"Discard": discard, "Not now": None, "Recover": partial(self._window.recover, claim)}
+        answers = {
+            "Discard": discard,
+            "Not now": None,
+            "Recover": partial(self._window.opener.recover, claim),
+        }
         self._ask("Recover your work?", text, answers).rejected.connect(lambda: claim.lock.unlock())
 
 

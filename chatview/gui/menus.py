@@ -4,18 +4,21 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from chatview.engine.registry import available
 from chatview.gui import annotating, correcting, keeping, label_picking, pseudonymising, searching
 from chatview.gui.controls import caption
 from chatview.gui.dialogs.analysers import AnalysersDialog
+from chatview.gui.dialogs.command_palette import CommandPalette
 from chatview.gui.dialogs.shortcuts import show_shortcuts
 from chatview.gui.exporting import ExportMenu
 from chatview.gui.transcript.commands import COMMANDS
 from chatview.gui.viewer import VIEWS
 from chatview.model.selection import Selection
+from chatview.query.selection_words import clipped
+from chatview.state.preferences import Layout
 from chatview.state.workspace import Workspace
 from chatview.store.cache import Cache
 
@@ -45,6 +48,9 @@ class Menus:
         self._analysis(self.analysis)
         for feature in _FEATURES:
             feature.install(window, self)
+        for entry in (*self.edit.actions(), *self.selection.actions()):
+            if QMenu.menuInAction(entry):
+                self._conditions[entry] = bool
         self._leaving(self.file)
         self._help(self.help)
 
@@ -76,12 +82,14 @@ class Menus:
 
     def _opening(self, menu: QMenu) -> None:
         window = self._window
-        self.always(menu, "&Open files…", window.choose_files, _Key.Open)
-        self.always(menu, "Open a &folder…", window.choose_folder, "Ctrl+Shift+O")
+        self.always(menu, "&Open files…", window.opener.choose_files, _Key.Open)
+        self.always(menu, "Open a &folder…", window.opener.choose_folder, "Ctrl+Shift+O")
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         self.command(menu, "&How this was read…", lambda _: window.show_report(), "Ctrl+I")
-        self.command(menu, "Choose the co&lumns…", lambda _: window.choose_columns(), when=self._is_table)
+        self.command(
+            menu, "Choose the co&lumns…", lambda _: window.opener.choose_columns(), when=self._is_table
+        )
 
     def _leaving(self, menu: QMenu) -> None:
         window = self._window
@@ -101,10 +109,13 @@ class Menus:
     def _list_recent(self, menu: QMenu) -> None:
         preferences = self._window.preferences
         menu.clear()
-        for request in preferences.recent:
-            menu.addAction(caption(request.name), partial(self._window.open_request, request))
+        for number, request in enumerate(preferences.recent, 1):
+            name = f"Recent file {number}" if self._window.hides_names else clipped(request.name, 70)
+            menu.addAction(caption(name), partial(self._window.open_request, request))
         menu.addSeparator()
-        menu.addAction("Forget these", preferences.forget_recent).setEnabled(bool(preferences.recent))
+        menu.addAction("Forget the recent files", preferences.forget_recent).setEnabled(
+            bool(preferences.recent)
+        )
 
     def _undoing(self, menu: QMenu) -> None:
         add = partial(self.command, menu)
@@ -134,16 +145,18 @@ class Menus:
             lambda _: window.choose_zone(),
             when=lambda open: bool(open.dialogue.axis.zone),
         )
+        self.command(menu, "&Reset the layout", lambda _: window.viewer.arrange(Layout()))
         menu.addSeparator()
-        themes = {"system": "Follow the &system", "light": "L&ight", "dark": "&Dark"}
+        themes = {"system": "The &system's theme", "light": "L&ight theme", "dark": "&Dark theme"}
         choices = {
             name: self.always(menu, text, partial(window.set_theme, name)) for name, text in themes.items()
         }
+        group = QActionGroup(menu)
+        for action in choices.values():
+            group.addAction(action).setCheckable(True)
 
         def tick() -> None:
-            for name, action in choices.items():
-                action.setCheckable(True)
-                action.setChecked(name == window.preferences.theme)
+            choices.get(window.preferences.theme, choices["system"]).setChecked(True)
 
         menu.aboutToShow.connect(tick)
 
@@ -179,10 +192,12 @@ class Menus:
         self._window.statusBar().showMessage(f"Freed {Cache.default().trim(0) / 1e6:,.1f} MB", 8000)
 
     def _help(self, menu: QMenu) -> None:
+        window = self._window
+        self.always(menu, "&Find a command or name…", lambda: CommandPalette(window), "Ctrl+K")
         self.always(
             menu,
             "&Keys and gestures",
-            lambda: show_shortcuts(self._window, self.actions, self.utterance_commands),
+            lambda: show_shortcuts(window, self.utterance_commands),
             "?",
             "F1",
         )

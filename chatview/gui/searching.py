@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 def install(window: "Window", menus: "Menus") -> None:
     add = partial(menus.command, menus.selection)
     menus.selection.addSeparator()
-    add("&Next hit", lambda _: window.viewer.toolbar.search.step(1), "F3", when=_is_searching)
-    add("Pre&vious hit", lambda _: window.viewer.toolbar.search.step(-1), "Shift+F3", when=_is_searching)
+    add("Ne&xt hit", lambda _: window.viewer.toolbar.search.step(1), "F3", when=_is_searching)
+    add("P&revious hit", lambda _: window.viewer.toolbar.search.step(-1), "Shift+F3", when=_is_searching)
     add("&Pin the search", lambda _: window.viewer.toolbar.search.pin(), "Ctrl+P")
     add("Pin a word lis&t…", lambda _: window.viewer.toolbar.search.pin_word_list())
 

@@ -15,6 +15,7 @@ from chatview.gui.timeline import Timeline
 from chatview.gui.toolbar import Toolbar
 from chatview.gui.transcript.commands import Command
 from chatview.gui.transcript.pane import TranscriptPane
+from chatview.state.preferences import Layout
 from chatview.state.workspace import Workspace
 
 VIEWS: dict[str, Callable[[Workspace], QWidget]] = {
@@ -47,14 +48,26 @@ class Viewer(QWidget):
         self._stack = QStackedWidget()
         for view in self._views.values():
             self._stack.addWidget(view)
-        splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        splitter = self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         splitter.addWidget(self._stack)
         splitter.addWidget(self.transcript)
-        splitter.setSizes([7300, 2700])
+        splitter.splitterMoved.connect(self._note_share)
+        self.arrange(Layout())
         box = column(self.toolbar, self.strip, splitter, gap=0)
         box.setStretchFactor(splitter, 1)
         self.setLayout(box)
         self.show_view("Timeline")
+
+    @property
+    def arrangement(self) -> Layout:
+        return Layout(self._transcript_share)
+
+    def arrange(self, layout: Layout) -> None:
+        self._transcript_share = share = layout.transcript_share
+        self._splitter.setSizes([round(10_000 * part) for part in (1 - share, share)])
+
+    def _note_share(self) -> None:
+        self._transcript_share = round(self._splitter.sizes()[1] / sum(self._splitter.sizes()), 4)
 
     def view(self, name: str) -> QWidget:
         """Return one of the `VIEWS`, which is built when first wanted."""
@@ -75,6 +88,4 @@ class Viewer(QWidget):
             return self.graph.figure
         if isinstance(view := self._stack.currentWidget(), MomentsView):
             view.settle()
-        if isinstance(view, LearnView):
-            return view.figure
-        return view or self
+        return view.figure if isinstance(view, LearnView) else view or self

@@ -2,36 +2,30 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import replace
-from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QWidget
+from PySide6.QtCore import QByteArray, QSize, QTimer, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QApplication, QWidget
 
 from chatview.engine.registry import Plan
 from chatview.engine.run import STOPPING_S
-from chatview.errors import ChatviewError, UsageError
+from chatview.errors import ChatviewError
 from chatview.gui import theme
-from chatview.gui.autosaving import Claim
 from chatview.gui.dialogs.base import show_error
-from chatview.gui.dialogs.read_failure import explain_failure
 from chatview.gui.dialogs.report import show_report
 from chatview.gui.dialogs.zone import ZoneDialog
+from chatview.gui.dropping import DropWindow
 from chatview.gui.graph import GraphView
 from chatview.gui.keeping import Keeper
 from chatview.gui.menus import Menus
 from chatview.gui.moments.finder import MomentFinder
+from chatview.gui.opening import Opener
 from chatview.gui.status import StatusBar
 from chatview.gui.viewer import VIEWS, Viewer
-from chatview.gui.waiting import when_done
 from chatview.gui.welcome import Reading, Welcome, app_icon
 from chatview.model.dialogue import Dialogue
-from chatview.query.pseudonyms import Disguise
-from chatview.state.background import in_background
-from chatview.state.disguising import pseudonymise, with_people
-from chatview.state.opening import Request, start_reading
+from chatview.state.disguising import pseudonymise
+from chatview.state.opening import Request
 from chatview.state.preferences import Preferences
 from chatview.state.projects import opened
 from chatview.state.workspace import Change, Workspace
@@ -42,15 +36,16 @@ _POLL_MS = 25
 Disguising = Callable[[Workspace], None]
 
 
-class Window(QMainWindow):
+class Window(DropWindow):
     closed = Signal()
+    page_turned = Signal()
 
     def __init__(
         self, plan: Plan | None = None, cache: Cache | None = None, preferences: Preferences | None = None
     ) -> None:
         """Without `preferences`, the window starts from the defaults and remembers nothing."""
         super().__init__()
-        self.plan, self._cache = plan or Plan(), cache
+        self.plan, self.cache = plan or Plan(), cache
         self.preferences = preferences or Preferences()
         self.workspace: Workspace | None = None
         self.request = Request(())
@@ -60,13 +55,14 @@ class Window(QMainWindow):
         self.disguised = False
         """Whether every dialogue opens with stand-ins for its names."""
         self.keeper = Keeper(self)
-        self._reading: Future[Project] | None = None
+        self.opener = Opener(self)
         self._veil: Disguising | None = None
         """What must be done to the open dialogue before it may be seen."""
         self._viewer: Viewer | None = None
         self.setWindowIcon(app_icon())
         self.setWindowTitle("chatview[*]")
-        self.setAcceptDrops(True)
+        self.files_dropped.connect(self.open_request)
+        self.files_held.connect(self._light_drop_target)
         self.status = StatusBar(self.show_report, self.choose_zone, lambda: self.viewer.workspace.cancel())
         self.setStatusBar(self.status)
         self.menus = Menus(self)
@@ -85,6 +81,16 @@ class Window(QMainWindow):
     @property
     def graph(self) -> GraphView:
         return self.viewer.graph
+
+    @property
+    def shown(self) -> Workspace | None:
+        """The open dialogue, unless it is out of sight."""
+        return self.workspace if self.centralWidget() is self._viewer else None
+
+    @property
+    def hides_names(self) -> bool:
+        """Whether to keep back the names of files, which often hold people's."""
+        return bool(self.disguised or self._veil or (self.workspace and self.workspace.disguise))
 
     def set_theme(self, name: str) -> None:
         self.preferences.theme = name
@@ -108,95 +114,14 @@ class Window(QMainWindow):
 
         ZoneDialog(self, workspace.dialogue.axis.zone or "UTC", show).open()
 
-    def choose_columns(self) -> None:
-        if self.keeper.path and self.request.projects:
-            error = UsageError("A project keeps the columns that it was read with.", "Open the table itself.")
-            show_error(self, "The columns cannot be changed", error)
-        else:
-            self.open_request(replace(self.request, ask_columns=True))
-
-    # Opening
-
-    def choose_files(self) -> None:
-        self._choose(
-            "Open chats, transcripts or a project", QFileDialog.FileMode.ExistingFiles, self.open_request
-        )
-
-    def choose_folder(self) -> None:
-        self._choose("Open a folder", QFileDialog.FileMode.Directory, self.open_request)
-
-    def choose_update(self) -> None:
-        self._choose("Update from a newer export", QFileDialog.FileMode.ExistingFiles, self.update_from)
-
-    def _choose(self, title: str, mode: QFileDialog.FileMode, then: Callable[[Request], None]) -> None:
-        dialog = QFileDialog(self, title, fileMode=mode)
-        dialog.filesSelected.connect(lambda names: then(Request(tuple(map(Path, names)))))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
-
     def open_request(self, request: Request, begun: Future[Project] | None = None) -> None:
-        """Read in the background. What is open stays, out of sight, in case the files cannot be read."""
-        self.keeper.before_leaving(partial(self._open, request, begun))
+        self.opener.open(request, begun)
 
-    def _open(self, request: Request, begun: Future[Project] | None = None) -> None:
-        def show(project: Project) -> None:
-            self.show_project(project)
-            self.request = request
-            self.preferences.remember(request)
-            files = request.projects
-            self.keeper.begin(project.edits, files[0] if len(files) == 1 and project.whole else None)
-            self.keeper.updated = bool(files) and len(request.paths) > 1
-            self.keeper.notice_change()
+    def show_waiting(self, words: str) -> None:
+        self._show_page(Reading(words, self.stop_waiting))
 
-        self._read(request, begun or start_reading(request, cache=self._cache), show, self._open)
-
-    def update_from(self, request: Request) -> None:
-        """Merge a newer export into the open dialogue, which keeps its work and its file."""
-        before, worn = self.request, self.viewer.workspace.disguise
-
-        def show(project: Project) -> None:
-            with self.keeper.carrying_on():
-                self.show_project(project, partial(_disguise_like, worn) if worn else None)
-            self.request = replace(before, paths=before.paths + request.paths)
-
-        self._read(
-            request, start_reading(request, self.keeper.snapshot(), self._cache), show, self.update_from
-        )
-
-    def recover(self, claim: Claim) -> None:
-        def show(project: Project) -> None:
-            self.show_project(project)
-            self.keeper.begin(None, recovered=claim)
-
-        def read() -> None:
-            self.on_open = None
-            self._read(Request((Path("your work"),)), in_background(claim.recovery.read), show, self._open)
-
-        self.keeper.before_leaving(read)
-
-    def _read(
-        self,
-        request: Request,
-        reading: Future[Project],
-        show: Callable[[Project], None],
-        retry: Callable[[Request], None],
-    ) -> None:
-        def finish(_: object) -> None:
-            if self._reading is not reading:
-                return
-            if error := reading.exception():
-                self._stop_reading()
-                explain_failure(self, request, error, retry)
-            else:
-                show(reading.result())
-
-        self._reading = reading
-        secret = self.disguised or (self.workspace and self.workspace.disguise)
-        self._show_page(Reading("Reading…" if secret else f"Reading {request.name}…", self._stop_reading))
-        when_done(self, reading, finish)
-
-    def _stop_reading(self) -> None:
-        self._reading = None
+    def stop_waiting(self) -> None:
+        self.opener.reading = None
         if self._viewer and not self._veil:
             self._show_page(self._viewer)
         else:
@@ -207,7 +132,7 @@ class Window(QMainWindow):
             self.workspace.poll()
         if not (self.workspace and self.workspace.working):
             self._timer.stop()
-            if self._veil and not self._reading:
+            if self._veil and not self.opener.reading:
                 self._unveil(self._veil)
 
     def _unveil(self, disguise: Disguising) -> None:
@@ -227,7 +152,7 @@ class Window(QMainWindow):
         self.show_project(Project(dialogue))
 
     def show_project(self, project: Project, disguise: Disguising | None = None) -> None:
-        workspace = opened(project, self.plan, self._cache)
+        workspace = opened(project, self.plan, self.cache)
         on_open, self.on_open = self.on_open, None
         if on_open:
             on_open(workspace)
@@ -239,15 +164,18 @@ class Window(QMainWindow):
         """A dialogue that is to be disguised stays out of sight until the people in it have been found."""
         self._close_workspace()
         self.workspace = workspace
-        self._viewer = Viewer(workspace, self.choose_files, self.menus.exports, self.menus.utterance_commands)
+        self._viewer = Viewer(
+            workspace, self.opener.choose_files, self.menus.exports, self.menus.utterance_commands
+        )
         self._viewer.setParent(self)
+        self._viewer.arrange(self.preferences.layout)
         # With no parent, its last timer would destroy it while that timer is itself being destroyed.
         MomentFinder.of(workspace).setParent(self._viewer)
         workspace.listen(self._on_change)
         self.keeper.begin(workspace.edits)
         self._veil = disguise
         if disguise:
-            self._show_page(Reading("Finding the names to replace…", self._stop_reading))
+            self.show_waiting("Finding the names to replace…")
         else:
             self._show_page(self._viewer)
             self._viewer.strip.setFocus()
@@ -258,15 +186,16 @@ class Window(QMainWindow):
             self._close_workspace()
             self.keeper.begin(None)
             recent = [] if self.disguised else self.preferences.recent
-            self._show_page(Welcome(self.open_request, self.choose_files, recent))
+            self._show_page(Welcome(self.open_request, self.opener.choose_files, recent))
 
         self.keeper.before_leaving(show)
 
     def _close_workspace(self) -> None:
         if self.workspace and self._viewer:
+            self.preferences.layout = self._viewer.arrangement
             self.workspace.close()
             self._viewer.deleteLater()
-        self.workspace = self._viewer = self._reading = None
+        self.workspace = self._viewer = self.opener.reading = None
         self.request, self._veil = Request(()), None
 
     def _show_page(self, page: QWidget) -> None:
@@ -279,9 +208,13 @@ class Window(QMainWindow):
                 old.deleteLater()
         self.setCentralWidget(page)
         page.show()
-        shown = self.workspace if page is self._viewer else None
-        self._describe(shown)
-        self.menus.refresh(shown)
+        self._describe(self.shown)
+        self.menus.refresh(self.shown)
+        self.page_turned.emit()
+
+    def _light_drop_target(self, lit: bool) -> None:
+        if isinstance(page := self.centralWidget(), Welcome):
+            page.light_drop_target(lit)
 
     def _describe(self, shown: Workspace | None) -> None:
         # Qt reads [*] in a title as the place of its "modified" mark, unless it is doubled.
@@ -311,40 +244,10 @@ class Window(QMainWindow):
             self.keeper.before_leaving(self._give_up_and_close)
             return
         self.keeper.drop_copy()
-        self._reading = None
+        self.opener.reading = None
         if self.workspace:
             self.workspace.cancel(STOPPING_S)
+            self.preferences.layout = self.viewer.arrangement
         self.preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         self.preferences.save()
         self.closed.emit()
-
-    # Dropping files
-
-    def _light_drop_target(self, lit: bool) -> None:
-        if isinstance(page := self.centralWidget(), Welcome):
-            page.light_drop_target(lit)
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _local_paths(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
-            self._light_drop_target(True)
-
-    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
-        self._light_drop_target(False)
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        # Accepting a proposed move would let the file manager delete the source.
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        self.open_request(Request(_local_paths(event.mimeData())))
-
-
-def _disguise_like(worn: object, workspace: Workspace) -> None:
-    """Keep the words that the user chose to replace or to spare."""
-    words = (worn.also, worn.spare) if isinstance(worn, Disguise) else ()
-    pseudonymise(workspace, Disguise(with_people(workspace.source, workspace.cache), *words))
-
-
-def _local_paths(data: QMimeData) -> tuple[Path, ...]:
-    return tuple(Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile())

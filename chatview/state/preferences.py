@@ -3,8 +3,9 @@
 import json
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -12,13 +13,31 @@ from chatview.errors import WriteError
 from chatview.state.opening import Request
 from chatview.store.atomic import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _RECENT_KEPT = 8
+_TALLEST_PX = 100_000
 
 
 def _path() -> Path:
     folder = os.environ.get("CHATVIEW_CONFIG_DIR") or platformdirs.user_config_dir("chatview")
     return Path(folder, "preferences.json")
+
+
+@dataclass(frozen=True)
+class Layout:
+    transcript_share: float = 0.27
+    """Of the window's width."""
+    panel_heights: dict[str, int] = field(default_factory=dict)
+    """In pixels, by panel, as the user dragged them. Empty while the window chooses."""
+
+
+def _layout(stored: dict[str, Any]) -> Layout:
+    share = float(stored.get("transcript_share", Layout.transcript_share))
+    heights = dict(stored.get("panel_heights", {}))
+    return Layout(
+        share if 0 < share < 1 else Layout.transcript_share,
+        {name: int(height) for name, height in heights.items() if 0 < height < _TALLEST_PX},
+    )
 
 
 @dataclass
@@ -30,6 +49,9 @@ class Preferences:
     """The window's size and place, as Qt saves them, in base 64."""
     path: Path | None = None
     """Where these are saved; None for nowhere."""
+    layout: Layout = field(default_factory=Layout)
+    folder: str = ""
+    """Where files were last chosen to open."""
 
     @staticmethod
     def load() -> "Preferences":
@@ -40,7 +62,8 @@ class Preferences:
                 for entry in stored["recent"]
                 if entry["paths"]
             ]
-            return Preferences(str(stored["theme"]), recent, str(stored["geometry"]), _path())
+            layout, folder = _layout(dict(stored.get("layout", {}))), str(stored.get("folder", ""))
+            return Preferences(str(stored["theme"]), recent, str(stored["geometry"]), _path(), layout, folder)
         except (OSError, ValueError, KeyError, TypeError):
             return Preferences(path=_path())
 
@@ -49,13 +72,14 @@ class Preferences:
             return
         recent = [{"paths": r.paths, "format": r.format, "settings": r.settings} for r in self.recent]
         stored = {"version": FORMAT_VERSION, "theme": self.theme, "recent": recent, "geometry": self.geometry}
+        stored |= {"layout": asdict(self.layout), "folder": self.folder}
         with suppress(OSError, WriteError):
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with replacing(self.path, private=True) as file:
                 file.write(json.dumps(stored, default=str, indent=1).encode())
 
     def forget_recent(self) -> None:
-        self.recent = []
+        self.recent, self.folder = [], ""
         self.save()
 
     def remember(self, request: Request) -> None:

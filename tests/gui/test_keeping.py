@@ -115,7 +115,7 @@ def test_a_file_changed_by_another_is_not_replaced_unasked(window, qtbot, tmp_pa
 def test_an_update_keeps_the_work_unsaved(window, qtbot, chat):
     window.workspace.correct(RENAME)
     chat.write_text("".join(LINES))
-    window.choose_update()
+    window.opener.choose_update()
     choose(window, chat)
     wait_for_viewer(qtbot, window)
     assert len(window.workspace.dialogue) == 6 and window.workspace.dialogue.speakers == ("Anabel", "Benno")

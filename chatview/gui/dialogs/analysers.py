@@ -7,18 +7,16 @@ from typing import Any
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QFileDialog,
     QFormLayout,
     QFrame,
     QLineEdit,
-    QScrollArea,
     QWidget,
 )
 
 from chatview.engine.registry import Plan, available
 from chatview.errors import UsageError
-from chatview.gui.controls import STRETCH, button, caption, column, label, row, styled
-from chatview.gui.dialogs.base import Dialog
+from chatview.gui.controls import STRETCH, button, caption, column, label, row, scrolling, styled
+from chatview.gui.dialogs.base import Dialog, choose_file
 from chatview.state.workspace import Workspace
 
 
@@ -30,9 +28,7 @@ class AnalysersDialog(Dialog):
         self._values: dict[str, Callable[[], str]] = {}
         cards = QWidget()
         cards.setLayout(column(*map(self._card, available()), STRETCH, margins=(2, 0)))
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setWidget(cards)
+        scroller = scrolling(cards, "Analysers")
         self.problem = label(role="error", wrap=True)
         self.problem.hide()
         self.fill(scroller, self.problem, buttons={"Cancel": self.reject, "Apply": self._apply})
@@ -77,12 +73,12 @@ class AnalysersDialog(Dialog):
             editor = line = QLineEdit(str(value), placeholderText="Built in")
             self._values[key] = lambda: line.text().strip()
         editor.setObjectName(key)
-        editor.setAccessibleName(key)
+        editor.setAccessibleName(key.replace(".", ": ").replace("_", " ").capitalize())
         if not setting.metadata.get("file"):
             return editor
 
         def browse() -> None:
-            line.setText(QFileDialog.getOpenFileName(self, "Choose a file")[0] or line.text())
+            choose_file(self, "Choose a file", lambda path: line.setText(str(path)))
 
         pair = QWidget()
         pair.setLayout(row(line, button("Choose…", browse)))

@@ -1,10 +1,11 @@
-"""The frame that all dialogs share, and the two simplest: a message and a question."""
+"""The frame that all dialogs share, and the simplest: a message, a question and a choice of file."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QDialog, QWidget
+from PySide6.QtWidgets import QBoxLayout, QDialog, QFileDialog, QWidget
 
 from chatview.errors import ChatviewError
 from chatview.gui.controls import STRETCH, button, column, label, row
@@ -54,4 +55,11 @@ def ask(parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[
     choices = [button(caption, partial(answer, action)) for caption, action in answers.items()]
     dialog.fill(label(text, wrap=True), *choices, buttons={"Cancel": dialog.reject})
     dialog.buttons["Cancel"].setDefault(False)
+    dialog.open()
+
+
+def choose_file(parent: QWidget, title: str, then: Callable[[Path], None]) -> None:
+    dialog = QFileDialog(parent, title, fileMode=QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.finished.connect(dialog.deleteLater)
     dialog.open()

@@ -1,45 +1,88 @@
 """The sheet of keys and gestures."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QMainWindow, QWidget
 
-from chatview.gui.controls import STRETCH, column, label, row
+from chatview.gui.controls import STRETCH, column, label, row, scrolling
 from chatview.gui.dialogs.base import Dialog
+from chatview.gui.menu_entries import menu_entries
 from chatview.gui.transcript.commands import Command
 
-_GESTURES = {
-    "Drag on the strip": "Select, slide or resize the interval",
-    "Double-click the strip": "Show the whole time",
-    "Scroll over a lane": "Zoom; with Shift, pan",
+_Sections = Mapping[str, Mapping[str, str]]
+_FRAME = QSize(60, 120)
+"""The title, the button and the margins."""
+_FIRST_MENUS = ("File", "Edit", "Help")
+_TIMELINE = {
+    "Drag the strip": "Select, slide or resize",
+    "Double-click it": "Show the whole time",
+    "Scroll a lane": "Zoom; with Shift, pan",
     "Drag a lane": "Pan",
     "Click a lane": "Go to that utterance",
-    "Click a count box": "Zoom to it",
+    "Click a count": "Zoom to it",
     "Click a name": "Pick it, or drop the pick",
-    "Right-click a name": "Rename, merge or hide it; also Shift+F10",
-    "[ ]": "Previous and next moment, in the strip",
-    "Scroll over names": "Move through the list",
+    "Right-click it": "Rename, merge or hide",
+    "↑ ↓ Space": "Choose a row and pick it",
+    "Shift+F10": "The row's menu",
+    "← → + −": "Pan and zoom",
+    "[ ]": "Previous and next moment",
+}
+_GRAPH = {
+    "Arrows": "Go to a node",
+    "Enter": "Pick it",
+    "+ − 0": "Zoom in, out, to fit",
+    "F": "Find a node",
+    "P": "Pin; with Shift, unpin all",
+    "E": "Expand neighbours",
+    "T": "Path to another node",
+    "L": "Next link",
+    "Space": "Play through time",
+}
+_ELSEWHERE = {
     "Tab": "Go to the next part",
-    "↑ ↓, then Space": "Pick a row from the keyboard",
-    "← →, + −": "Pan and zoom, in the strip or a list",
+    "Delete": "Remove a pin, note or label",
 }
 
 
-def show_shortcuts(parent: QWidget, actions: Iterable[QAction], commands: Iterable[Command]) -> None:
-    keys = {
-        action.shortcut().toString(QKeySequence.SequenceFormat.NativeText): action.iconText().rstrip("…")
-        for action in actions
-        if not action.shortcut().isEmpty()
+def show_shortcuts(window: QMainWindow, commands: Iterable[Command]) -> None:
+    menus: dict[str, dict[str, str]] = {}
+    for entry in menu_entries(window.menuBar()):
+        if entry.key:
+            menus.setdefault(entry.path[0], {})[entry.key] = entry.words
+    transcript = {"↑ ↓ Enter": "Choose an utterance"} | {
+        QKeySequence(command.key).toString(QKeySequence.SequenceFormat.NativeText): command.caption
+        for command in commands
+        if command.key
     }
-    sides = []
-    in_transcript = {command.key: f"In the transcript: {command.caption.lower()}" for command in commands}
-    for pairs in (keys, _GESTURES | in_transcript):
-        form = QFormLayout(horizontalSpacing=16)
-        for how, what in pairs.items():
-            form.addRow(label(how, "heading"), label(what))
-        sides.append(column(STRETCH))
-        sides[-1].insertLayout(0, form)
-    dialog = Dialog(parent, "Keys and gestures")
-    dialog.fill(row(*sides, gap=36), buttons={"Close": dialog.accept})
+    first = {name: menus.pop(name) for name in _FIRST_MENUS}
+    sheet = QWidget()
+    sides: list[_Sections] = [
+        first,
+        menus,
+        {"In the timeline": _TIMELINE, "Elsewhere": _ELSEWHERE},
+        {"In the transcript": transcript, "In the graph": _GRAPH},
+    ]
+    sheet.setLayout(row(*map(_side, sides), gap=26))
+    dialog = Dialog(window, "Keys and gestures")
+    dialog.fill(scrolling(sheet, "Keys and gestures"), buttons={"Close": dialog.accept})
+    dialog.resize((sheet.sizeHint() + _FRAME).boundedTo(window.screen().availableSize() * 0.97))
     dialog.open()
+
+
+def _side(sections: _Sections) -> QBoxLayout:
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(10)
+    grid.setVerticalSpacing(3)
+    for title, pairs in sections.items():
+        heading = label(title, "heading")
+        heading.setContentsMargins(0, 10 * bool(grid.count()), 0, 1)
+        grid.addWidget(heading, grid.rowCount(), 0, 1, 2)
+        for how, what in pairs.items():
+            line = grid.rowCount()
+            grid.addWidget(label(how, "key"), line, 0)
+            grid.addWidget(label(what.rstrip("…"), "small"), line, 1)
+    side = column(STRETCH)
+    side.insertLayout(0, grid)
+    return side

@@ -1,0 +1,139 @@
+"""Choosing files, reading them in the background, and handing the result to the window."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFileDialog
+
+from chatview.errors import UsageError
+from chatview.gui.autosaving import Claim
+from chatview.gui.dialogs.base import show_error
+from chatview.gui.dialogs.read_failure import explain_failure
+from chatview.gui.waiting import when_done
+from chatview.query.pseudonyms import Disguise
+from chatview.state.background import in_background
+from chatview.state.disguising import pseudonymise, with_people
+from chatview.state.opening import Request, start_reading
+from chatview.state.workspace import Workspace
+from chatview.store.project import Project
+
+if TYPE_CHECKING:
+    from chatview.gui.window import Window
+
+_Mode = QFileDialog.FileMode
+
+
+class Opener:
+    """What is open stays, out of sight, in case the files cannot be read."""
+
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self.reading: Future[Project] | None = None
+        """The reading whose result is wanted. Any other is dropped when it ends."""
+
+    def choose_files(self) -> None:
+        self._choose("Open chats, transcripts or a project", _Mode.ExistingFiles, self.open)
+
+    def choose_folder(self) -> None:
+        self._choose("Open a folder", _Mode.Directory, self.open)
+
+    def choose_update(self) -> None:
+        self._choose("Update from a newer export", _Mode.ExistingFiles, self.update_from)
+
+    def _choose(self, title: str, mode: QFileDialog.FileMode, then: Callable[[Request], None]) -> None:
+        preferences = self._window.preferences
+
+        def chosen(names: list[str]) -> None:
+            preferences.folder = str(Path(names[0]).parent)
+            then(Request(tuple(map(Path, names))))
+
+        dialog = QFileDialog(self._window, title, fileMode=mode)
+        if preferences.folder and Path(preferences.folder).is_dir():
+            dialog.setDirectory(preferences.folder)
+        dialog.filesSelected.connect(chosen)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def choose_columns(self) -> None:
+        window = self._window
+        if window.keeper.path and window.request.projects:
+            error = UsageError("A project keeps the columns that it was read with.", "Open the table itself.")
+            show_error(window, "The columns cannot be changed", error)
+        else:
+            self.open(replace(window.request, ask_columns=True))
+
+    def open(self, request: Request, begun: Future[Project] | None = None) -> None:
+        self._window.keeper.before_leaving(partial(self._open, request, begun))
+
+    def _open(self, request: Request, begun: Future[Project] | None = None) -> None:
+        window, keeper = self._window, self._window.keeper
+
+        def show(project: Project) -> None:
+            window.show_project(project)
+            window.request = request
+            window.preferences.remember(request)
+            files = request.projects
+            keeper.begin(project.edits, files[0] if len(files) == 1 and project.whole else None)
+            keeper.updated = bool(files) and len(request.paths) > 1
+            keeper.notice_change()
+            window.menus.refresh(window.shown)
+
+        self._read(request, begun or start_reading(request, cache=window.cache), show, self._open)
+
+    def update_from(self, request: Request) -> None:
+        """Merge a newer export into the open dialogue, which keeps its work and its file."""
+        window = self._window
+        before, worn = window.request, window.viewer.workspace.disguise
+
+        def show(project: Project) -> None:
+            with window.keeper.carrying_on():
+                window.show_project(project, partial(_disguise_like, worn) if worn else None)
+            window.request = replace(before, paths=before.paths + request.paths)
+
+        reading = start_reading(request, window.keeper.snapshot(), window.cache)
+        self._read(request, reading, show, self.update_from)
+
+    def recover(self, claim: Claim) -> None:
+        window = self._window
+
+        def show(project: Project) -> None:
+            window.show_project(project)
+            window.keeper.begin(None, recovered=claim)
+
+        def read() -> None:
+            window.on_open = None
+            self._read(Request((Path("your work"),)), in_background(claim.recovery.read), show, self._open)
+
+        window.keeper.before_leaving(read)
+
+    def _read(
+        self,
+        request: Request,
+        reading: Future[Project],
+        show: Callable[[Project], None],
+        retry: Callable[[Request], None],
+    ) -> None:
+        window = self._window
+
+        def finish(_: object) -> None:
+            if self.reading is not reading:
+                return
+            if error := reading.exception():
+                window.stop_waiting()
+                explain_failure(window, request, error, retry)
+            else:
+                show(reading.result())
+
+        self.reading = reading
+        window.show_waiting("Reading…" if window.hides_names else f"Reading {request.name}…")
+        when_done(window, reading, finish)
+
+
+def _disguise_like(worn: object, workspace: Workspace) -> None:
+    """Keep the words that the user chose to replace or to spare."""
+    words = (worn.also, worn.spare) if isinstance(worn, Disguise) else ()
+    pseudonymise(workspace, Disguise(with_people(workspace.source, workspace.cache), *words))
