@@ -15,7 +15,7 @@ class SourceReport:
     utterances: int
     encoding: str | None = None
     dates: str | None = None
-    """Completes "dates read as ...": "day/month/year"."""
+    """Completes "dates read as" or "times read as": "day/month/year", "seconds"."""
     has_columns: bool = False
     """Whether it is a table, whose columns the user can choose."""
 
@@ -33,7 +33,8 @@ class ReadReport:
         formats = ", ".join(dict.fromkeys(source.format for source in self.sources))
         parts = [f"{formats} ({len(self.sources):,} files)" if len(self.sources) > 1 else formats]
         if dates := dict.fromkeys(source.dates for source in self.sources if source.dates):
-            parts.append(f"dates read as {', '.join(dates)}")
+            noun = "dates" if any("/" in each for each in dates) else "times"
+            parts.append(f"{noun} read as {', '.join(dates)}")
         encodings = dict.fromkeys(source.encoding for source in self.sources if source.encoding)
         if unusual := [name for name in encodings if not name.lower().startswith(("utf-8", "ascii"))]:
             parts.append(f"text decoded as {', '.join(unusual)}")
