@@ -98,10 +98,10 @@ class Timeline(QWidget):
         shown = [panel for panel in self.panels if not panel.isHidden()]
         room = self.height() - self.ruler.height() - len(shown) * (TITLE_BAR_PX + 1) + 1
         heights = [0 if panel.folded else panel.body.wanted_height() for panel in shown]
-        # A recording's lanes are read against each other, so they are the last to be cut short.
-        kept = self.participants if shows_talk(self.ruler.workspace.analysis) else None
-        for rows, kept_rows in ((2, 6), (2, 4), (2, 2), (1, 1)):
-            least = [(kept_rows if panel is kept else rows) * ROW_PX + 2 * PADDING_PX for panel in shown]
+        # People's lanes are read against each other, so they are the last to be cut short.
+        for rows, people_rows in ((3, 6), (2, 6), (2, 4), (2, 2), (1, 1)):
+            kept: dict[Panel, int] = {self.participants: people_rows, self.sentiment: min(rows, 2)}
+            least = [kept.get(panel, rows) * ROW_PX + 2 * PADDING_PX for panel in shown]
             heights = shortened(heights, least, room)
         last = max((n for n, height in enumerate(heights) if height), default=-1)
         heights[last] += max(0, room - sum(heights))

@@ -59,7 +59,7 @@ class Legend(QWidget):
             marks += [
                 ("solid", "mark", "Replies or mails to" if whole.edges["mails"].sum() else "Replies to")
             ]
-            marks += [] if shown.stated_only else [("dashed", "mark", "Mostly inferred")]
+            marks += [("dashed", "mark", f"Mostly inferred{_reliability(whole)}")] * _has_inferred(whole)
             notes += ["Inferred links are hidden."] * shown.stated_only
             notes += [f"Size shows {size}; width shows messages."]
         elif style.look.size_by != "activity":
@@ -83,8 +83,11 @@ class Legend(QWidget):
             "accent",
             f"Row {'interrupts' if shown.interrupts else 'answers'} column, up to {most:,}×",
         )
-        hidden = "Inferred links are hidden." if shown.stated_only else "Inferred replies count."
-        hidden = _by_timing(whole) if shown.interrupts else hidden
+        hidden = "Inferred links are hidden." if shown.stated_only else ""
+        if shown.interrupts:
+            hidden = _by_timing(whole)
+        elif _has_inferred(whole):
+            hidden = f"Inferred replies count{_reliability(whole)}."
         self._show(
             [shades, *_colours(style)], [*_warnings(shown, whole, style), "Boxes are communities.", hidden]
         )
@@ -111,7 +114,7 @@ class Legend(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(small)
             # Long meanings are shortened before any entry is left out.
-            for longest in (400, 200, 150, 110):
+            for longest in (640, 400, 200, 150, 110):
                 boxes = self._flow(painter, longest)
                 if len(boxes) == len(self.entries):
                     break
@@ -143,6 +146,15 @@ class Legend(QWidget):
             boxes.append(QRectF(left, 2 + line * _LINE_PX, width, _LINE_PX))
             left += width + _GAP_PX
         return boxes
+
+
+def _has_inferred(whole: Graph) -> bool:
+    return bool(whole.edges["inferred"].sum())
+
+
+def _reliability(whole: Graph) -> str:
+    links = whole.analysis.links
+    return f" ({links.note})" if links and links.note else ""
 
 
 def _by_timing(whole: Graph) -> str:

@@ -17,6 +17,7 @@ from chatview.gui.graph.stage import Place, Stage
 from chatview.query.graphs import GRAPH_KINDS, Graph, Node, build_graph, checked_kind, default_kind
 from chatview.query.graphs.appearance import Look
 from chatview.query.graphs.interrupts import NO_END_TIMES
+from chatview.query.graphs.meetings import is_mail
 from chatview.query.graphs.nodes import find_node
 from chatview.query.graphs.strangers import Strangers
 from chatview.query.talk.recordings import is_recorded, is_wordless
@@ -219,7 +220,10 @@ class GraphView(QWidget):
             self._stale = True
             return
         whole = self.full_graph() if self._can_build() else None
-        if whole and whole.nodes.height:
+        if whole and whole.nodes.height and self.as_matrix and not whole.edges.height:
+            verb = "interrupts" if whole.interrupts else "answers"
+            self.figure.show_message(f"Nobody {verb} anybody else in this selection.", whole)
+        elif whole and whole.nodes.height:
             self.figure.stylist.follow(whole, moving=moving, played=self.player.left_at is not None)
             if self.as_matrix:
                 self.figure.show_matrix(whole, self._stage(), self.look)
@@ -255,11 +259,11 @@ class GraphView(QWidget):
             self.bar.status.setText((self._can_build() and lacks) or "Who interrupts whom")
             if not self._can_build():
                 self.figure.show_message(lacks or NO_END_TIMES)
-        elif links:
-            self.bar.status.setText(lacks or wording.links_status(workspace.dialogue, links.note))
         else:
-            self.bar.status.setText("Who answers whom")
-            self.figure.show_message(lacks)
+            title = "Who writes to whom" if is_mail(workspace.dialogue) else "Who answers whom"
+            self.bar.status.setText((links and lacks) or title)
+            if not links:
+                self.figure.show_message(lacks)
 
     # The controls
 

@@ -5,9 +5,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from chatview.gui.graph.drawing import Part
-from chatview.model.dialogue import Dialogue
 from chatview.query.graphs import Graph, Node
-from chatview.query.graphs.meetings import is_mail
 from chatview.query.graphs.strangers import Strangers
 from chatview.query.phrases import counted
 from chatview.state.workspace import Workspace
@@ -79,13 +77,6 @@ def strangers_title(graph: Graph, pair: Strangers) -> str:
     first = graph.label(pair.shared[0])
     more = f" and {len(pair.shared) - 1:,} more" if len(pair.shared) > 1 else ""
     return f"{graph.label(pair.one)} and {graph.label(pair.other)} both raise “{first}”{more}"
-
-
-def links_status(dialogue: Dialogue, note: str) -> str:
-    """The note is about replies. A mail's arrows come from its headers."""
-    if is_mail(dialogue):
-        return "Who writes to whom"
-    return " · ".join(filter(None, ["Who answers whom", note]))
 
 
 def lacking(workspace: Workspace, analysers: Iterable[str]) -> str:

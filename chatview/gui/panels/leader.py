@@ -27,6 +27,8 @@ _LISTED = 8
 
 class LeaderLane(LaneView):
     analyser = "timing"
+    _last: tuple[object, pl.DataFrame] | None = None
+    """What was last in view, and for which analysis and selection. A frame asks three times."""
 
     def ready(self) -> bool:
         return shows_talk(self.workspace.analysis)
@@ -36,11 +38,20 @@ class LeaderLane(LaneView):
 
     def in_view(self) -> pl.DataFrame:
         """Return the `favourites` in the interval, and whether each recording is `lit` by the picks."""
-        workspace, interval = self.workspace, self.workspace.interval
-        found, selection = favourites(workspace.analysis), workspace.selection
-        found = found.filter((found["start"] < interval.end) & (found["end"] > interval.start))
-        counts = workspace.analysis.scope(selection).counts("conversations", None)
-        return found.with_columns(lit=counts[found["conversation"].to_numpy()] > 0)
+        analysis, selection, interval = (
+            self.workspace.analysis,
+            self.workspace.selection,
+            self.workspace.interval,
+        )
+        if self._last is None or self._last[0] != (analysis, selection):
+            found = favourites(analysis)
+            found = found.filter((found["start"] < interval.end) & (found["end"] > interval.start))
+            counts = analysis.scope(selection).counts("conversations", None)
+            self._last = (
+                (analysis, selection),
+                found.with_columns(lit=counts[found["conversation"].to_numpy()] > 0),
+            )
+        return self._last[1]
 
     def empty_message(self) -> str:
         return "" if self.in_view().height else "No estimate for this interval."

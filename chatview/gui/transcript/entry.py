@@ -14,6 +14,7 @@ from chatview.gui.transcript.marked_text import MarkedText
 from chatview.gui.transcript.note_cards import NoteCards
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
+from chatview.query.graphs.meetings import is_mail
 from chatview.query.marks import marks_in
 from chatview.query.notes import PlacedNote, notes_on
 from chatview.query.phrases import addressees, in_quotes, speaker_name, utterance_time
@@ -55,8 +56,8 @@ class Entry:
             caption = "Show own words only" if fold.as_written else "Show quotes and signature"
             self.links[caption] = Fold() if fold.as_written else Fold(1, as_written=True)
         marks = [] if fold.as_written else marks_in(analysis, selection, row, self.shown)
-        is_mail = "recipients" in dialogue.utterances and not fold.as_written
-        words = (_HARD_WRAP.sub(" ", self.shown) if is_mail else self.shown) + "…" * cut_short
+        rewrapped = is_mail(dialogue) and not fold.as_written
+        words = (_HARD_WRAP.sub(" ", self.shown) if rewrapped else self.shown) + "…" * cut_short
         self.words = words or turn_words(analysis, row) or "(no words)"
         self._text = MarkedText(self.words, marks, selection.entities, self._inner_px)
         self._envelope = addressees(dialogue, row)
