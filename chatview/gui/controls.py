@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
     QLabel,
+    QMenu,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -96,6 +97,13 @@ def chooser(
         made.addItem(text, value)
     made.activated.connect(lambda: changed())
     return made
+
+
+def clear_menu(menu: QMenu) -> None:
+    """`QMenu.clear` alone would leave the submenus alive."""
+    for old in menu.findChildren(QMenu):
+        old.deleteLater()
+    menu.clear()
 
 
 def scrolling(content: QWidget, name: str) -> QScrollArea:

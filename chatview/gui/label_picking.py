@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu, QWidgetAction
 
-from chatview.gui.controls import caption, label
+from chatview.gui.controls import caption, clear_menu, label
 from chatview.query.labels import picks_of
 from chatview.query.selection_words import clipped
 from chatview.state.workspace import Workspace
@@ -27,9 +27,7 @@ def install(window: "Window", menus: "Menus") -> None:
 
 
 def _fill(menu: QMenu, workspace: Workspace | None) -> None:
-    for old in menu.findChildren(QMenu):
-        old.deleteLater()
-    menu.clear()
+    clear_menu(menu)
     if workspace is None or not workspace.analysis.labels:
         menu.addAction("No labels yet").setEnabled(False)
         return

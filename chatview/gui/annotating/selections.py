@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QWidget
 
 from chatview.gui.annotating.actions import can_annotate
-from chatview.gui.controls import caption, label
+from chatview.gui.controls import caption, clear_menu, label
 from chatview.gui.dialogs.base import Dialog
 from chatview.model.edits import StoredSelection
 from chatview.query.note_edits import with_selection, without_selection
@@ -84,9 +84,7 @@ def _delete(workspace: Workspace, name: str) -> None:
 
 def list_selections(menu: QMenu, window: QMainWindow, workspace: Workspace | None) -> None:
     """Fill the menu. Behind stand-ins it keeps back names and searches, which may hold real names."""
-    for old in menu.findChildren(QMenu):
-        old.deleteLater()
-    menu.clear()
+    clear_menu(menu)
     if workspace is None or not workspace.edits.selections:
         menu.addAction("None yet").setEnabled(False)
         return
