@@ -71,6 +71,8 @@ class Workspace:
         self.pointed: int | None = None
         self.current: int | None = None
         """The utterance last jumped to."""
+        self.compared: tuple[tuple[str, str], ...] = ()
+        """The two sides that the user chose to compare, each as a way of choosing and a real name."""
         self._history = History(_Step(Selection(), edits=self._applied))
         self._listeners: list[Callable[[Change], None]] = []
         self._label_words: int | None = None

@@ -30,6 +30,7 @@ class View:
     selection: StoredSelection = field(default_factory=StoredSelection)
     label_words: int | None = None
     front: str = ""
+    compared: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
