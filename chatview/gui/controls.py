@@ -1,6 +1,7 @@
 """Qt's widgets with a role in the style sheet, and with users' text kept as text."""
 
 import html
+import re
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
@@ -21,6 +22,8 @@ from PySide6.QtWidgets import (
 W = TypeVar("W", bound=QWidget)
 STRETCH = None
 """In a row or column, takes the spare room."""
+_UNBROKEN = re.compile(r"[A-Za-z0-9_.]{36}(?=[A-Za-z0-9_.]{8})")
+"""Qt wraps only between words, so a long file name needs places to break."""
 
 
 def styled(widget: W, role: str) -> W:
@@ -50,7 +53,7 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     made = styled(QLabel(), role)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setWordWrap(wrap)
-    made.setText(text)
+    made.setText(_UNBROKEN.sub("\\g<0>\u200b", text) if wrap else text)
     return made
 
 

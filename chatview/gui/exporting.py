@@ -24,7 +24,7 @@ from chatview.gui.figures.sheet import MOST_ROWS, Sheet
 from chatview.gui.lanes.lane_view import LaneView
 from chatview.gui.lanes.panel import Panel
 from chatview.gui.waiting import when_done
-from chatview.query.tables import TABLES, table
+from chatview.query.tables import table
 from chatview.state.background import in_background
 
 if TYPE_CHECKING:
@@ -35,6 +35,28 @@ _PRINT_SCALE = 3.0
 """Over 400 dots an inch across a page."""
 _FIGURE_SUFFIXES = (".svg", ".pdf", ".png")
 _FAILED = "Nothing was exported"
+_TABLE_GROUPS = (
+    {
+        "utterances": "Utterances",
+        "unanswered": "Unanswered questions",
+        "conversations": "Conversations",
+        "tokens": "Words, one to a row",
+    },
+    {
+        "speakers": "Participants",
+        "links": "Who replies to whom",
+        "timing": "Talk time and turns",
+        "overlaps": "Overlaps and interruptions",
+    },
+    {
+        "topics": "Topics",
+        "entities": "Entities",
+        "mentions": "Mentions of entities",
+        "moments": "Notable moments",
+        "rhythm": "Activity by weekday and hour",
+    },
+    {"notes": "Notes and tags", "labels": "Labels and predictions"},
+)
 
 
 @dataclass(frozen=True)
@@ -60,10 +82,12 @@ class ExportMenu(QMenu):
         self._panels = self.addMenu("Timeline pa&nels")
         self._panels.aboutToShow.connect(self._list_panels)
         self._tables = self.addMenu("T&ables")
-        for name in TABLES:
-            self._offer(
-                self._tables, f"Table of {name}…", Export(name, TABLE_SUFFIXES, partial(self._table, name))
-            )
+        for group in _TABLE_GROUPS:
+            self._tables.addSeparator()
+            for name, words in group.items():
+                self._offer(
+                    self._tables, f"{words}…", Export(name, TABLE_SUFFIXES, partial(self._table, name))
+                )
         self.addSeparator()
         graph = Export("graph", GRAPH_SUFFIXES, partial(self._graph, False), companions)
         self._offer(self, "&Graph for Gephi and others…", graph, "Ctrl+E")

@@ -51,11 +51,12 @@ class Timeline(QWidget):
             self.voices,
         )
         """The first two hide themselves while they have nothing to show. See also `_choose_panels`."""
-        self._sized_by_user = False
+        self.dragged_heights: dict[str, int] = {}
+        """By panel, as the user left them. They apply whenever just those panels are open."""
         self._splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
         for panel in self.panels:
             self._splitter.addWidget(panel)
-            panel.refolded.connect(self._share_afresh)
+            panel.refolded.connect(self._share_height)
         self._splitter.splitterMoved.connect(self._keep_sizes)
         self.setLayout(column(self.ruler, self._splitter, gap=0))
         workspace.listen(self._on_change)
@@ -77,10 +78,10 @@ class Timeline(QWidget):
         self.leader.setHidden(not (shows_talk(analysis) and favourites(analysis).height))
 
     def _keep_sizes(self) -> None:
-        self._sized_by_user = True
+        self.dragged_heights = {panel.objectName(): panel.height() for panel in self.open_panels()}
 
-    def _share_afresh(self) -> None:
-        self._sized_by_user = False
+    def set_heights(self, heights: dict[str, int]) -> None:
+        self.dragged_heights = heights
         self._share_height()
 
     def _on_change(self, change: Change) -> None:
@@ -93,7 +94,10 @@ class Timeline(QWidget):
 
     def _share_height(self) -> None:
         """Give each panel the rows it wants. When room is short the longest lists lose whole rows."""
-        if self._sized_by_user:
+        if self.dragged_heights.keys() == {panel.objectName() for panel in self.open_panels()}:
+            self._splitter.setSizes(
+                [self.dragged_heights.get(p.objectName(), TITLE_BAR_PX) for p in self.panels]
+            )
             return
         shown = [panel for panel in self.panels if not panel.isHidden()]
         room = self.height() - self.ruler.height() - len(shown) * (TITLE_BAR_PX + 1) + 1

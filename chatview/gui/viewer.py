@@ -60,11 +60,12 @@ class Viewer(QWidget):
 
     @property
     def arrangement(self) -> Layout:
-        return Layout(self._transcript_share)
+        return Layout(self._transcript_share, self.timeline.dragged_heights)
 
     def arrange(self, layout: Layout) -> None:
         self._transcript_share = share = layout.transcript_share
         self._splitter.setSizes([round(10_000 * part) for part in (1 - share, share)])
+        self.timeline.set_heights(layout.panel_heights)
 
     def _note_share(self) -> None:
         self._transcript_share = round(self._splitter.sizes()[1] / sum(self._splitter.sizes()), 4)

@@ -2,18 +2,19 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QFrame, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QWidget
 
 from chatview.errors import ChatviewError, UsageError
 from chatview.gui.controls import STRETCH, button, label, named, row, styled
-from chatview.gui.dialogs.base import Dialog
+from chatview.gui.dialogs.base import Dialog, choose_file
+from chatview.gui.dialogs.form import Form
 from chatview.model.edits import PinnedSearch
 from chatview.query.pinned import read_word_list, word_list_search
 from chatview.state.searching import pin, rename_pin
 from chatview.state.workspace import Workspace
 
 
-class WordListDialog(Dialog):
+class WordListDialog(Form):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, "Pin a word list")
         self._workspace = workspace
@@ -23,9 +24,7 @@ class WordListDialog(Dialog):
         self.words.setFrameShape(QFrame.Shape.NoFrame)
         card = styled(QFrame(), "card")
         card.setLayout(row(self.words, margins=(6, 4)))
-        self.problem = label(role="error", wrap=True)
-        self.problem.hide()
-        load = button("Load a file…", self._choose)
+        load = button("Load a file…", lambda: choose_file(self, "Choose a word list", self.load))
         load.setAutoDefault(False)
         advice = "Whole words or phrases, with commas or new lines between. End one in * for any ending."
         self.fill(
@@ -33,38 +32,24 @@ class WordListDialog(Dialog):
             card,
             row(label(advice, "note", wrap=True), STRETCH, load),
             self.problem,
-            buttons={"Cancel": self.reject, "Pin": self._pin},
+            buttons={"Cancel": self.reject, "Pin": lambda: self.attempt(self._pin)},
         )
-
-    def _choose(self) -> None:
-        dialog = QFileDialog(self, "Choose a word list", fileMode=QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda name: self.load(Path(name)))
-        dialog.open()
 
     def load(self, path: Path) -> None:
         """Add a file's words to those typed."""
         try:
             self.words.appendPlainText(read_word_list(path))
         except ChatviewError as error:
-            self._refuse(error)
+            self.show_problem(str(error))
             return
         self.name.setText(self.name.text() or path.stem)
-        self.problem.hide()
+        self.show_problem()
 
     def _pin(self) -> None:
         search = word_list_search(self.words.toPlainText())
-        try:
-            if not search:
-                raise UsageError("The list has no words.", "Type some, or load a file.")
-            pin(self._workspace, search, self.name.text() or search.replace('" OR "', ", ").strip('"'))
-        except ChatviewError as error:
-            self._refuse(error)
-            return
-        self.accept()
-
-    def _refuse(self, error: ChatviewError) -> None:
-        self.problem.setText(str(error))
-        self.problem.show()
+        if not search:
+            raise UsageError("The list has no words.", "Type some, or load a file.")
+        pin(self._workspace, search, self.name.text() or search.replace('" OR "', ", ").strip('"'))
 
 
 class RenamePinDialog(Dialog):

@@ -10,6 +10,7 @@ from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent,
 from PySide6.QtWidgets import QApplication, QGraphicsView, QToolTip
 
 from chatview.gui import theme
+from chatview.gui.focus_ring import FocusRing
 from chatview.gui.graph.drawing import Drawing, Part
 from chatview.gui.graph.labels import WRAPPED_PX, label_room
 from chatview.gui.graph.painting import paint
@@ -38,6 +39,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__(background=None)
+        FocusRing(self)
         self.graph: Graph | None = None
         self.message = ""
         self.paint_s = 0.0

@@ -6,6 +6,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from chatview.gui import theme
+from chatview.gui.focus_ring import FocusRing
 from chatview.gui.graph.drawing import Part
 from chatview.gui.graph.styling import Style
 from chatview.gui.painting import CENTRE, LEFT, RIGHT, rectangles, text
@@ -31,6 +32,7 @@ class Matrix(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        FocusRing(self)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.graph: Graph | None = None

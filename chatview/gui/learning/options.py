@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QBoxLayout, QCheckBox, QComboBox, QFormLayout, QGr
 
 from chatview.errors import ChatviewError
 from chatview.gui.controls import STRETCH, button, chooser, label, named, row
-from chatview.gui.dialogs.base import Dialog
-from chatview.gui.learning.start import choose_file
+from chatview.gui.dialogs.base import choose_file
+from chatview.gui.dialogs.form import Form
 from chatview.gui.learning.wording import OPTIONS, failure
 from chatview.learn.features import GROUPS, default_groups
 from chatview.learn.features.measures import FeatureOptions
@@ -21,6 +21,8 @@ from chatview.query.phrases import counted
 from chatview.query.selection_words import clipped
 from chatview.state.label_sheet import Choices, Subject, companions
 
+_CAPTIONS = {"lda": "Topics (LDA)"}
+
 
 def _chooser(flag: str, options: Mapping[str, object]) -> QComboBox:
     return chooser(OPTIONS[flag], options, lambda: None, "")
@@ -30,7 +32,7 @@ def _number(name: str, least: int, most: int) -> QSpinBox:
     return named(QSpinBox(minimum=least, maximum=most), name.lower(), name)
 
 
-class OptionsDialog(Dialog):
+class OptionsDialog(Form):
     def __init__(
         self,
         parent: QWidget,
@@ -42,7 +44,10 @@ class OptionsDialog(Dialog):
         super().__init__(parent, "How to learn", 620)
         self._then, self._defaults = then, default_groups(analysis.dialogue)
         self._options = FeatureOptions()
-        self.groups = {name: named(QCheckBox(name), name, group.about) for name, group in GROUPS.items()}
+        self.groups = {
+            name: named(QCheckBox(_CAPTIONS.get(name, name.capitalize())), name, group.about)
+            for name, group in GROUPS.items()
+        }
         self.categories = button("", self._choose_categories)
         in_meetings = subject.unit is Unit.PARTICIPANT
         learners = {each.about: name for name, each in LEARNERS.items() if in_meetings or not each.pairwise}
@@ -63,7 +68,6 @@ class OptionsDialog(Dialog):
         self.seed = _number("Seed", 0, 2**31 - 1)
         self.balance = named(QCheckBox("Give rare classes the weight of common ones"), "balance", "Balance")
         self.only_selected = named(QCheckBox("Use only the selected utterances"), "selected", "Only selected")
-        self.problem = label("", "error", wrap=True)
         buttons = {"Defaults": lambda: self._show(Choices()), "Cancel": self.reject, "OK": self._finish}
         self.fill(self._form(subject.unit), self.problem, buttons=buttons)
         self._show(choices)
@@ -149,16 +153,16 @@ class OptionsDialog(Dialog):
     def _read_categories(self, path: Path) -> None:
         try:
             self._show_categories(Recipe.of(categories=path).options)
-            self.problem.clear()
+            self.show_problem()
         except ChatviewError as error:
-            self.problem.setText(failure(error))
+            self.show_problem(failure(error))
 
     def _finish(self) -> None:
         features = tuple(name for name, box in self.groups.items() if box.isChecked())
         free = self.selector.isEnabled()
         types = self.types.currentData() if self.assign.currentData() == "joint" else ""
         if free and not features:
-            self.problem.setText("Tick at least one thing to learn from.")
+            self.show_problem("Tick at least one thing to learn from.")
             return
         place = self.place.currentData()
         recipe = Recipe(

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QListWidget, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QPushButton, QWidget
 
-from chatview.errors import ChatviewError
 from chatview.gui.controls import STRETCH, button, chooser, column, label, named, row
 from chatview.gui.dialogs.base import Dialog
+from chatview.gui.dialogs.form import Form
 from chatview.gui.dialogs.frame_table import fit_height, frame_table
 from chatview.gui.learning.wording import UNITS, cases_counted
 from chatview.learn.wording import CAUTION
@@ -23,13 +23,6 @@ from chatview.state.workspace import Workspace
 Action = Callable[[], object]
 _WIDTH_PX = 620
 _MOST_CLASSES_OF_A_GUESS = 12
-
-
-def choose_file(parent: QWidget, title: str, then: Callable[[Path], None]) -> None:
-    dialog = QFileDialog(parent, title, fileMode=QFileDialog.FileMode.ExistingFile)
-    dialog.fileSelected.connect(lambda name: then(Path(name)))
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
 
 
 def _card(title: str, about: str, action: Action) -> QPushButton:
@@ -88,7 +81,7 @@ class StartPage(QWidget):
         self.beside.setVisible(self._beside is not None)
 
 
-class NameDialog(Dialog):
+class NameDialog(Form):
     """Asks for a label's name and, given how many cases each unit has, for what it labels."""
 
     def __init__(
@@ -100,7 +93,6 @@ class NameDialog(Dialog):
         units = {f"Each {UNITS[unit][0]} ({count:,})": unit for unit, count in counts.items()}
         self.unit = chooser("What to label", units, lambda: None, "")
         self.unit.setCurrentIndex(next((n for n, unit in enumerate(units.values()) if counts[unit] > 3), 0))
-        self.problem = label("", "error", wrap=True)
         asked = column(label("What to label", "muted"), self.unit, gap=4)
         self.fill(
             column(label("Name", "muted"), self.name, gap=4),
@@ -113,12 +105,7 @@ class NameDialog(Dialog):
         self.name.setFocus()
 
     def _finish(self) -> None:
-        try:
-            self._then(self.name.text().strip(), Unit(self.unit.currentData()))
-        except ChatviewError as error:
-            self.problem.setText(str(error))
-        else:
-            self.accept()
+        self.attempt(lambda: self._then(self.name.text().strip(), Unit(self.unit.currentData())))
 
 
 class ImportDialog(Dialog):

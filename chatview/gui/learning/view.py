@@ -12,13 +12,14 @@ from PySide6.QtWidgets import QButtonGroup, QComboBox, QFrame, QMenu, QStackedWi
 
 from chatview.errors import UsageError
 from chatview.gui.controls import ElidedLabel, button, chooser, column, named, row, styled
+from chatview.gui.dialogs.base import choose_file
 from chatview.gui.lanes.scale import MARGIN_PX
 from chatview.gui.learning.files import Files
 from chatview.gui.learning.labels_page import LabelsPage
 from chatview.gui.learning.options import OptionsDialog
 from chatview.gui.learning.result_page import ResultPage
 from chatview.gui.learning.shelf import Shelf
-from chatview.gui.learning.start import ImportDialog, NameDialog, StartPage, choose_file
+from chatview.gui.learning.start import ImportDialog, NameDialog, StartPage
 from chatview.gui.learning.studies_page import StudiesPage
 from chatview.gui.learning.task import TaskStrip
 from chatview.gui.learning.wording import UNITS
@@ -60,7 +61,8 @@ class LearnView(QWidget):
         for page in (self.start, self.labels, self.result, self.studies):
             self.pages.addWidget(page)
         self.bar = self._bar()
-        box = column(self.bar, self.task, self.pages, gap=0)
+        # The strip comes and goes below the page, so that nothing moves from under the pointer.
+        box = column(self.bar, self.pages, self.task, gap=0)
         box.setStretchFactor(self.pages, 1)
         self.setLayout(box)
         self.task.changed.connect(self._refresh)
@@ -172,7 +174,10 @@ class LearnView(QWidget):
         self.train_button.setToolTip(
             "" if self._can_train or self.task.busy else "Label cases of two kinds first"
         )
-        self.options.setText("Options…" if self.choices == Choices() else "Options (changed)…")
+        changed = self.choices != Choices()
+        self.options.setText("Options •" if changed else "Options…")
+        self.options.setToolTip("Some options differ from the defaults" * changed)
+        self.options.setAccessibleDescription(self.options.toolTip())
         for action in self._of_predictions:
             action.setEnabled(bool(subject and subject.predicted))
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemD
 
 from chatview.gui import theme
 from chatview.gui.controls import named, tip
+from chatview.gui.focus_ring import FocusRing
 from chatview.gui.lanes.scale import MARGIN_PX
 from chatview.gui.moments.finder import MomentFinder
 from chatview.gui.moments.symbols import SYMBOL_PX, draw_symbol
@@ -38,6 +39,7 @@ class MomentList(QListWidget):
 
     def __init__(self, workspace: Workspace, finder: MomentFinder) -> None:
         super().__init__()
+        FocusRing(self)
         named(self, "moment_list", "Moments, best first")
         self.workspace, self.finder = workspace, finder
         self.moments: list[Moment] = []
