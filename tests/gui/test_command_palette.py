@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from chatview.engine.registry import Plan
 from chatview.gui.dialogs.command_palette import CommandPalette
 from chatview.state.disguising import pseudonymise
 from chatview.state.opening import Request
@@ -70,6 +71,6 @@ def test_with_nothing_open_it_offers_what_applies_and_goes_when_a_file_opens(ope
 
 
 def test_it_survives_awkward_dialogues(open_window, awkward_dialogue):
-    palette = typed(open_window(awkward_dialogue), "n")
+    palette = typed(open_window(awkward_dialogue, Plan(only=())), "n")
     palette.grab()
     assert palette.offers

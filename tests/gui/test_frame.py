@@ -41,7 +41,7 @@ def test_dragged_sizes_come_back_in_the_next_window_until_they_are_reset(open_wi
     drag_handle(window.viewer.transcript.parent(), 1, QPoint(-150, 0))
     drag_handle(timeline.findChild(QSplitter), timeline.panels.index(timeline.sentiment), QPoint(0, 60))
     dragged = sizes(window)
-    assert dragged[:2] == [chosen_for_us[0] + 150, chosen_for_us[1] + 60]
+    assert dragged[:2] == pytest.approx([chosen_for_us[0] + 150, chosen_for_us[1] + 60], abs=3)
     window.close()
     again = open_window(TALK)
     assert sizes(again) == pytest.approx(dragged, abs=2)

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QDialog, QFileDialog, QWidget
 
 from chatview.errors import ChatviewError
@@ -30,6 +31,11 @@ class Dialog(QDialog):
         self.setLayout(
             column(heading, *content, row(STRETCH, *self.buttons.values()), margins=(22, 18), gap=12)
         )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Qt sizes a window without asking how tall its wrapped text has become.
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        super().showEvent(event)
 
 
 def show_error(parent: QWidget, title: str, error: BaseException) -> None:
