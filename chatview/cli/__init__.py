@@ -4,11 +4,13 @@ import logging
 import sys
 from collections.abc import Callable
 from io import TextIOWrapper
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from chatview.cli import cache, compare, graph, learn, predict, read, render, report, save, table, view
+from chatview.cli.helping import Command
 from chatview.cli.options import with_groups
 from chatview.cli.terminal import tell
 from chatview.errors import ChatviewError, UsageError
@@ -29,11 +31,12 @@ COMMANDS: dict[str, Callable[..., None]] = {
 
 app = typer.Typer(
     add_completion=False,
+    rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 for _name, _command in COMMANDS.items():
-    app.command(_name)(with_groups(_command))
+    app.command(_name, cls=Command, short_help=_command.__doc__)(with_groups(_command))
 app.add_typer(cache.app, name="cache")
 
 
@@ -52,14 +55,34 @@ def _root(
     """See who said what, when, about which things and in what mood. `chatview INPUT...` opens the window."""
 
 
+def _command_first(arguments: list[str]) -> list[str]:
+    """Take the command from wherever it was typed, as in `--json read FILE`. With none, it is `open`."""
+    if arguments and arguments[0] in (*COMMANDS, "cache", "-h", "--help", "--version"):
+        return arguments
+    for at, word in enumerate(arguments):
+        if (
+            word in (*COMMANDS, "help")
+            and not Path(word).exists()
+            and not (at and _takes_value(arguments[at - 1]))
+        ):
+            others = arguments[:at] + arguments[at + 1 :]
+            return [*others, "--help"] if word == "help" else [word, *others]
+    return ["open", *arguments]
+
+
+def _takes_value(word: str) -> bool:
+    group: Any = typer.main.get_command(app)
+    options = (each for command in group.commands.values() for each in command.params)
+    return word.startswith("-") and any(word in each.opts and not each.is_flag for each in options)
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit: 0 on success, 1 for bad input, 2 for bad usage."""
-    arguments = sys.argv[1:] if arguments is None else arguments
-    if not arguments or arguments[0] not in (*COMMANDS, "cache", "-h", "--help", "--version"):
-        arguments = ["open", *arguments]
+    arguments = _command_first(sys.argv[1:] if arguments is None else arguments)
     logging.basicConfig(format="chatview: %(message)s")
     if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        # Windows would give a pipe or a file its local code page, and lose every other script.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
         app(arguments, prog_name="chatview")
     except ChatviewError as error:

@@ -5,7 +5,9 @@ import typer
 from chatview.cli.terminal import tell
 from chatview.store.cache import Cache
 
-app = typer.Typer(help="Look after the cache of analysed results.", no_args_is_help=True)
+app = typer.Typer(
+    help="Look after the cache of analysed results.", no_args_is_help=True, rich_markup_mode=None
+)
 
 
 @app.command()

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import polars as pl
 import typer
 
-from chatview.cli.options import Inputs, Loading, Picks, check_output
+from chatview.cli.options import Inputs, Loading, Picks, check_output, option
 from chatview.cli.output import Output
 from chatview.cli.terminal import tell
 from chatview.export.tables import TABLE_SUFFIXES
@@ -17,13 +17,7 @@ _USES = ("topics", "sentiment", "entities", "replies", "language")
 
 
 def _like(flag: str, metavar: str) -> Any:
-    return typer.Option(
-        f"--vs-{flag}",
-        metavar=metavar,
-        help=f"As --{flag}.",
-        rich_help_panel="Side B (without these, everything else)",
-        show_default=False,
-    )
+    return option(f"--vs-{flag}", metavar, f"As --{flag}.", "Side B (without these, everything else)")
 
 
 @dataclass(frozen=True)

@@ -1,38 +1,31 @@
 """`chatview learn`."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-import numpy as np
 import typer
 
-from chatview.cli.options import Inputs, Loading, Picks, check_output
+from chatview.cli.learned import readable
+from chatview.cli.options import Inputs, Loading, Picks, check_output, option
+from chatview.cli.output import show
 from chatview.cli.study import Studying
 from chatview.cli.terminal import progress_bar, tell
 from chatview.errors import UsageError
-from chatview.export.safe_text import terminal_safe
 from chatview.export.tables import TABLE_SUFFIXES, write_table
-from chatview.learn import wording
 from chatview.learn.features import GROUPS
 from chatview.learn.learners import LEARNERS
 from chatview.learn.model_file import refuse_to_replace_other, write_model
 from chatview.learn.recipe import ASSIGNMENTS, Recipe
-from chatview.learn.result import Result
 from chatview.learn.selectors import SELECTORS
-from chatview.query.phrases import quoted
 from chatview.state import learning
 from chatview.state.label_files import read_labels
 from chatview.state.studying import run_study
 
-_SHOWN_FEATURES = 8
-_EXAMPLE_CHARS = 60
-
 
 def _choice(flag: str, metavar: str, about: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=about, rich_help_panel="How to learn")
+    return option(flag, metavar, about, "How to learn")
 
 
 @dataclass(frozen=True)
@@ -41,7 +34,7 @@ class Choices:
 
     features: Annotated[
         list[str] | None,
-        _choice("--features", "GROUP,...", f"Of {', '.join(GROUPS)}. The default suits the input."),
+        _choice("--features", "GROUP,...", f"Any of {', '.join(GROUPS)}. The default suits the input."),
     ] = None
     learner: Annotated[str, _choice("--learner", "NAME", f"One of {', '.join(LEARNERS)}.")] = Recipe.learner
     selector: Annotated[
@@ -60,13 +53,18 @@ class Choices:
         bool, _choice("--balance/--no-balance", "", "Give rare classes the weight of common ones.")
     ] = Recipe.balance
     window: Annotated[
-        str | None, _choice("--window", "PLACE:WORDS", "Such as opening:30, closing:30 or random:30.")
+        str | None,
+        _choice(
+            "--window", "PLACE:WORDS", "Use so many words of each case: opening:30, closing:30 or random:30."
+        ),
     ] = None
     categories: Annotated[
         Path | None, _choice("--categories", "FILE", "Your LIWC or General Inquirer word categories.")
     ] = None
     folds: Annotated[int, _choice("--folds", "N", "Parts of the cross-validation.")] = Recipe.folds
-    min_words: Annotated[int, _choice("--min-words", "N", "Leave out shorter cases.")] = Recipe.min_words
+    min_words: Annotated[int, _choice("--min-words", "N", "Leave out cases with fewer words.")] = (
+        Recipe.min_words
+    )
     seed: Annotated[int, _choice("--seed", "N", "For folds, random windows and ensembles.")] = Recipe.seed
 
 
@@ -139,60 +137,6 @@ def learn(
         write_table(result.cases(), cases)
     if as_json:
         tell("\n".join([result.verdict, *result.notices]))
-    print(json.dumps(result.summary()) if as_json else terminal_safe("\n".join(_readable(result))))
+    show(json.dumps(result.summary()) if as_json else "\n".join(readable(result)))
     for path in filter(None, (output, cases)):
         tell(f"Wrote {path}.")
-
-
-def _aligned(rows: list[list[str]], *, numbers: bool = False) -> Iterator[str]:
-    from rich.cells import cell_len
-
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        cells = (gaps[at] + cell if numbers and at else cell + gaps[at] for at, cell in enumerate(row))
-        yield "  " + "  ".join(cells).rstrip()
-
-
-def _readable(result: Result) -> Iterator[str]:
-    scores, classes = result.scores, result.model.card.classes
-    yield from (result.verdict, result.method, *result.notices, "", "Scores, with 95% intervals")
-    yield from _aligned(
-        [
-            ["Accuracy", wording.interval(scores.accuracy), f"baseline {scores.baseline_accuracy:.1%}"],
-            [
-                "Balanced accuracy",
-                wording.interval(scores.balanced_accuracy),
-                f"baseline {scores.baseline_balanced_accuracy:.1%}",
-            ],
-        ]
-    )
-    yield "\nTrue classes down, predicted classes across"
-    sizes = np.bincount(result.validation.sample.truth)
-    counts = [
-        [name, *(f"{n:,}" for n in row), f"{row[at] / sizes[at]:.0%}"]
-        for at, (name, row) in enumerate(zip(classes, scores.confusion, strict=True))
-    ]
-    yield from _aligned([["", *classes, "found"], *counts], numbers=True)
-    if result.left_out:
-        yield f"\nChange in {result.measure} without each group"
-        yield from _aligned([[name, wording.change(each)] for name, each in result.left_out.items()])
-    if result.rules:
-        yield "\nRules, with how many of the training cases they get right"
-        yield from (f"  {rule}" for rule in result.rules)
-    dialogue = result.validation.sample.cases.dialogue
-    for name in classes:
-        rows = [
-            [
-                str(each),
-                each.column.group,
-                "".join(f"#{row} {quoted(dialogue, row, _EXAMPLE_CHARS)}" for row in each.examples[:1]),
-            ]
-            for each in result.telling
-            if each.label == name
-        ]
-        if rows:
-            yield f"\nMost telling of {name}" + ", perhaps by chance" * (not result.beats_baseline)
-            yield from _aligned(rows[:_SHOWN_FEATURES])
-    if "speaker" in result.model.card.unit.columns:
-        yield f"\n{wording.CAUTION}"

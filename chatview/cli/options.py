@@ -5,12 +5,13 @@ import os
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, is_dataclass
 from functools import wraps
+from glob import glob
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from chatview.cli.terminal import show_progress, tell_report
+from chatview.cli.terminal import progress_bar, show_progress, tell_report
 from chatview.engine.registry import Plan, listed_names
 from chatview.errors import UsageError, WriteError
 from chatview.export.protect import refuse_to_overwrite
@@ -25,24 +26,35 @@ from chatview.store.cache import Cache
 from chatview.store.project import Project
 
 
-def _option(flag: str, metavar: str, about: str, panel: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=about, rich_help_panel=panel, show_default=False)
+def option(flag: str, metavar: str, about: str, section: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=about, rich_help_panel=section)
 
 
 def _reading(flag: str, metavar: str, about: str) -> Any:
-    return _option(flag, metavar, about, "Reading and analysis")
+    return option(flag, metavar, about, "Reading and analysis")
 
 
 def _selecting(flag: str, metavar: str, about: str) -> Any:
-    return _option(flag, metavar, about, "Selection")
+    return option(flag, metavar, about, "Selection (repeat a flag for one name or another)")
 
 
-Inputs = Annotated[
-    list[Path],
-    typer.Argument(
-        metavar="INPUT...", help="Files, .gz files, zips, folders or projects.", show_default=False
-    ),
-]
+def _expanded(paths: list[Path] | None) -> list[Path]:
+    """Expand `~` and `*.vtt`, as the shells of Windows do not. A name that exists is left alone."""
+    found = []
+    for path in paths or []:
+        pattern = os.path.expanduser(path)  # noqa: PTH111 (never raises)
+        matches = [] if os.path.lexists(path) else sorted(glob(pattern))  # noqa: PTH207 (can be absolute)
+        found += [Path(each) for each in matches] or [path]
+    return found
+
+
+def inputs_argument(metavar: str) -> Any:
+    return typer.Argument(
+        metavar=metavar, help="Files, .gz files, zips, folders or projects.", callback=_expanded
+    )
+
+
+Inputs = Annotated[list[Path], inputs_argument("INPUT...")]
 
 
 @dataclass(frozen=True)
@@ -50,15 +62,14 @@ class Picks:
     """The selection. Values of one flag are joined by *or*, different flags by *and*."""
 
     start: Annotated[
-        str | None, _selecting("--from", "WHEN", "ISO date or time, seconds, mm:ss or utterance number.")
+        str | None,
+        _selecting("--from", "WHEN", "An ISO date or time, seconds, mm:ss or utterance number."),
     ] = None
     end: Annotated[str | None, _selecting("--to", "WHEN", "Where to stop; not included.")] = None
-    speaker: Annotated[list[str] | None, _selecting("--speaker", "NAME", "Repeat for several.")] = None
+    speaker: Annotated[list[str] | None, _selecting("--speaker", "NAME", "What this person said.")] = None
     topic: Annotated[list[str] | None, _selecting("--topic", "TOPIC", "Number, label or label word.")] = None
     entity: Annotated[list[str] | None, _selecting("--entity", "NAME", "Utterances that mention it.")] = None
-    conversation: Annotated[list[str] | None, _selecting("--conversation", "NAME", "Repeat for several.")] = (
-        None
-    )
+    conversation: Annotated[list[str] | None, _selecting("--conversation", "NAME", "Just this one.")] = None
     tag: Annotated[list[str] | None, _selecting("--tag", "NAME", "A tag given in a project.")] = None
     label: Annotated[
         list[str] | None,
@@ -127,7 +138,8 @@ class Loading:
         return Request(tuple(inputs), self.format, self.read_settings)
 
     def read(self, inputs: list[Path]) -> Project:
-        project = read_request(self.request(inputs), cache=self.cache)
+        with progress_bar("Reading"):
+            project = read_request(self.request(inputs), cache=self.cache)
         if not self.pseudonymise:
             tell_report(project.dialogue)
         return project

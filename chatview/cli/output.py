@@ -1,7 +1,10 @@
 """Where a table goes: the terminal, JSON Lines on standard output, or a file."""
 
+import errno
 import os
 import sys
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -29,34 +32,50 @@ class Output:
         if self.path:
             write_table(table, self.path)
             tell(f"Wrote {counted(table.height, 'row')} to {self.path}.")
-        try:
+        with _while_read():
             if self.json:
                 write_json_lines(table, sys.stdout.buffer)
             elif not self.path:
                 _print_readable(table)
-            sys.stdout.flush()
-        except BrokenPipeError:
-            # The reader, such as `head`, has seen enough. Python would complain as it flushed on exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def _while_read() -> Iterator[None]:
+    """Stop quietly when the reader, such as `head`, has seen enough. Windows reports that as EINVAL."""
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError) and error.errno != errno.EINVAL:
+            raise
+        # Python would otherwise complain as it flushed on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def show(text: str) -> None:
+    with _while_read():
+        print(terminal_safe(text))
+
+
+def aligned(columns: Sequence[Sequence[str]], numbers: Container[int] = ()) -> list[str]:
+    """Return lines in which the columns stand side by side. Those placed among `numbers` are set right."""
+    from rich.cells import cell_len
+
+    padded = []
+    for at, cells in enumerate(columns):
+        width = min(_TEXT_CELLS, max(map(cell_len, cells)))
+        gaps = ((cell, " " * (width - cell_len(cell))) for cell in cells)
+        padded.append([gap + cell if at in numbers else cell + gap for cell, gap in gaps])
+    return ["  ".join(line).rstrip() for line in zip(*padded, strict=True)]
 
 
 def _print_readable(table: pl.DataFrame) -> None:
     """Print aligned columns with the words last, where they have room, and no column that is all unknown."""
-    from rich.cells import cell_len
-
     shown = flattened(table.head(_SHOWN_ROWS))
     known = [name for name in shown.columns if not shown.height or shown[name].null_count() < shown.height]
-    columns = []
-    for name in sorted(known, key=lambda name: name == "text"):
-        cells = [_cell(name), *(_cell(value) for value in shown[name])]
-        width = min(_TEXT_CELLS, max(map(cell_len, cells)))
-        gaps = [" " * (width - cell_len(cell)) for cell in cells]
-        pairs = (
-            zip(gaps, cells, strict=True) if shown[name].dtype.is_numeric() else zip(cells, gaps, strict=True)
-        )
-        columns.append([left + right for left, right in pairs])
-    for line in zip(*columns, strict=True):
-        print("  ".join(line).rstrip())
+    known.sort(key=lambda name: name == "text")
+    numbers = [at for at, name in enumerate(known) if shown[name].dtype.is_numeric()]
+    print(*aligned([list(map(_cell, (name, *shown[name]))) for name in known], numbers), sep="\n", flush=True)
     if not table.height:
         tell("There are no rows for this selection.")
     elif table.height > shown.height:

@@ -5,29 +5,28 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import typer
-
-from chatview.cli.options import check_output
-from chatview.cli.output import Output
+from chatview.cli.options import check_output, option
+from chatview.cli.output import Output, show
 from chatview.cli.terminal import tell
 from chatview.errors import UsageError
-from chatview.export.safe_text import terminal_safe
 from chatview.export.tables import TABLE_SUFFIXES, write_table
 from chatview.learn.studies import STUDIES, study_named
 from chatview.learn.studies.result import StudyResult
 
 
 def _option(flag: str, metavar: str, about: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=about, rich_help_panel="Studies")
+    return option(flag, metavar, about, "Studies")
 
 
 @dataclass(frozen=True)
 class Studying:
-    study: Annotated[str | None, _option("--study", "NAME", f"One of {', '.join(STUDIES)}.")] = None
+    study: Annotated[
+        str | None, _option("--study", "NAME", f"Run a study instead: {', '.join(STUDIES)}.")
+    ] = None
     by: Annotated[str | None, _option("--by", "COLUMN", "The second label, for the study scores.")] = None
     table: Annotated[Path | None, _option("--table", "FILE", "Write the study's figures.")] = None
     chart: Annotated[Path | None, _option("--chart", "FILE", "Draw the study: .png, .svg or .pdf.")] = None
-    theme: Annotated[Literal["light", "dark"], _option("--theme", "light|dark", "Of the chart.")] = "light"
+    theme: Annotated[Literal["light", "dark"], _option("--theme", "NAME", "The chart's colours.")] = "light"
 
     def check(self, sources: list[Path], target: str | None, *, writes_model: bool) -> None:
         """Refuse options that would be ignored, and bad outputs, before any work is done."""
@@ -62,9 +61,9 @@ class Studying:
             render_study(result, self.chart, self.theme)
         if as_json:
             tell(repr(result))
-            print(json.dumps(result.summary()))
+            show(json.dumps(result.summary()))
         else:
-            print(terminal_safe(repr(result)), end="\n\n")
+            show(f"{result!r}\n")
             Output().emit(result.table)
         for path in filter(None, (self.table, self.chart)):
             tell(f"Wrote {path}.")

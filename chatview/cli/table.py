@@ -11,7 +11,7 @@ from chatview.query import tables
 
 
 def table(
-    name: Annotated[str, typer.Argument(metavar="NAME", help=", ".join(tables.TABLES), show_default=False)],
+    name: Annotated[str, typer.Argument(metavar="NAME", help=f"One of {', '.join(tables.TABLES)}.")],
     inputs: Inputs,
     output: Output,
     picks: Picks,

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from chatview.engine.run import Run
 from chatview.export.safe_text import terminal_safe
@@ -10,6 +11,9 @@ from chatview.model.analyser import Progress as Report
 from chatview.model.dialogue import Dialogue
 from chatview.query.phrases import counted
 from chatview.query.pseudonyms import LIMITS, TITLE
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 
 def tell(message: str) -> None:
@@ -30,10 +34,7 @@ def show_progress(run: Run) -> None:
     """On a terminal, show a bar for each analyser until a run that takes a while has ended."""
     if not sys.stderr.isatty() or run.wait(0.5):
         return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as bars:
+    with _bars() as bars:
         tasks = {name: bars.add_task(name, total=1) for name in run.jobs}
         while not run.wait(0.1):
             for name, job in run.jobs.items():
@@ -42,13 +43,17 @@ def show_progress(run: Run) -> None:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Report]:
-    """On a terminal, show one bar while the block runs."""
-    from rich.console import Console
-    from rich.progress import Progress
-
+    """On a terminal, show one bar while the block runs. It only pulses until progress is reported."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return
-    with Progress(console=Console(stderr=True), transient=True) as bars:
-        task = bars.add_task(title, total=1)
-        yield lambda done: bars.update(task, completed=done)
+    with _bars() as bars:
+        task = bars.add_task(title, total=None)
+        yield lambda done: bars.update(task, completed=done, total=1)
+
+
+def _bars() -> "Progress":
+    from rich.console import Console
+    from rich.progress import Progress
+
+    return Progress(console=Console(stderr=True), transient=True)

@@ -3,9 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from chatview.cli.options import Loading, Picks
+from chatview.cli.options import Loading, Picks, inputs_argument
 from chatview.errors import ReadError
 from chatview.state.opening import start_reading
 
@@ -13,7 +11,7 @@ from chatview.state.opening import start_reading
 def open_window(
     picks: Picks,
     loading: Loading,
-    inputs: Annotated[list[Path] | None, typer.Argument(metavar="[INPUT...]", show_default=False)] = None,
+    inputs: Annotated[list[Path] | None, inputs_argument("[INPUT...]")] = None,
 ) -> None:
     """Open the window; with no input, on the welcome screen. The word `open` can be left out."""
     from chatview.gui.loader import require_qt

@@ -7,7 +7,7 @@ from pathlib import Path
 import networkx
 import pytest
 
-from chatview.cli import main
+from chatview.cli import COMMANDS, main
 
 CHAT = """time,speaker,text
 2024-03-01 09:00,Ana,Is the hall booked?
@@ -55,6 +55,22 @@ def test_read_prints_json_alone_on_standard_output(run):
     expected |= {"text": "Yes, a wonderful one", "reply_to": None, "source": "chat.csv", "line": 3}
     assert (status, objects(output)) == (0, [expected])
     assert "Read 3 utterances" in notices
+
+
+@pytest.mark.parametrize("line", ["--json read chat.csv", "chat.csv read --json", "read ch*.csv --json"])
+def test_the_command_may_come_later_and_wildcards_need_no_shell(run, line):
+    assert run(line) == run("read chat.csv --json")
+
+
+def test_the_value_of_an_option_is_no_command(run):
+    assert run("--search table read chat.csv --json")[:2] == (0, "")
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_names_no_python_type(run, command):
+    status, output, _ = run(f"help {command}")
+    assert status == 0 and output.startswith(f"Usage: chatview {command}")
+    assert not set("<>{}…") & set(output)
 
 
 def test_a_table_follows_the_selection(run):
