@@ -157,11 +157,12 @@ def train(
     `infer_type`, `balance`, `window`, `categories`, `folds`, `min_words` and `seed`.
     """
     from chatview.learn.recipe import Recipe
+    from chatview.learn.validation import quietly
     from chatview.state import learning
 
     analysis, recipe = _as_analysis(subject), Recipe.of(**choices)
     table = _labels(labels, target)
-    rows, told = analysis.rows(analysis.select()), progress or (lambda _: None)
+    rows, told = analysis.rows(analysis.select()), progress or quietly
     return learning.train(
         analysis, table, target, recipe, group=group, rows=rows, progress=told, leave_out=leave_out
     )
@@ -180,10 +181,11 @@ def study(
 ) -> StudyResult:
     """Run a study, as `chatview learn --study` does, and return its `findings` and `table`. See `train`."""
     from chatview.learn.recipe import Recipe
+    from chatview.learn.validation import quietly
     from chatview.state.studying import run_study
 
     analysis, table = _as_analysis(subject), _labels(labels, target)
-    rows, told = analysis.rows(analysis.select()), progress or (lambda _: None)
+    rows, told = analysis.rows(analysis.select()), progress or quietly
     return run_study(
         analysis, name, table, target, Recipe.of(**choices), by=by, group=group, rows=rows, progress=told
     )
@@ -220,13 +222,11 @@ def predict(
     `types` is a table of meetings' types, for a model that was trained with `meeting_type`.
     """
     from chatview.state import learning
-    from chatview.state.label_files import read_labels
 
     analysis = _as_analysis(subject)
     trained = load_model(model) if isinstance(model, str | PathLike) else _model_of(model)
-    if isinstance(types, str | PathLike):
-        types = read_labels(Path(types).expanduser(), trained.card.recipe.meeting_type)
-    return learning.predict(analysis, trained, analysis.rows(analysis.select()), types=types).table()
+    table = _labels(types, trained.card.recipe.meeting_type)
+    return learning.predict(analysis, trained, analysis.rows(analysis.select()), types=table).table()
 
 
 def save_model(model: Model | Result, path: PathName) -> None:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -10,18 +11,29 @@ from chatview.errors import ReadError
 from chatview.model.arrays import Floats, Ints
 from chatview.model.dialogue import UNKNOWN
 
-UNKNOWN_MARKS = ("na", "n/a", "#n/a", "nan", "null", "?", "-")
+_SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
+UNKNOWN_MARKS = ("na", "n/a", "nan", "null", "?", "-", *_SPREADSHEET_ERRORS)
 MOST_CODES = 5
 """A column with no more distinct numbers than this holds codes for classes, not amounts."""
 MOST_CLASSES = 100
-_NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?%?", re.IGNORECASE)
-_THOUSANDS = re.compile(r"[+-]?(?:0|[1-9]\d{0,2}(?:,\d{3})*)(?:\.\d+)?")
+_PLAIN = str.maketrans("‘’ʼ“”–−", "'''\"\"--", "\ufeff\u200b\u200e\u200f")
+_NUMBER = r"[+-]?(?=[.,]?\d)(?:[1-9]\d{{0,2}}(?:[{0} ']\d{{3}})+|\d*)(?:[{1}]\d*)?(?:e[+-]?\d{{1,2}})? ?%?"
+_CONVENTIONS = {
+    thousands: re.compile(_NUMBER.format(thousands, point))
+    for thousands, point in ((",", "."), (".", ","), (" ", ".,"))
+}
+"""By the mark between thousands. The first that fits a whole column is taken; the last has either point."""
 
 
 def folded(cell: str) -> str:
-    """Return a cell as it is compared: in one letter case, with no stray or invisible spaces."""
-    plain = re.sub("[\ufeff\u200b\u200e\u200f]", "", unicodedata.normalize("NFC", cell))
+    """Return a cell as it is compared: in one letter case and width, with plain marks and no stray spaces."""
+    plain = unicodedata.normalize("NFKC", cell).translate(_PLAIN)
     return " ".join(plain.casefold().split())
+
+
+def commonest_spellings(cells: Iterable[str]) -> dict[str, str]:
+    """Return how each folded cell is most often written."""
+    return {folded(cell): cell for cell, _ in reversed(Counter(cells).most_common())}
 
 
 def classes_of(
@@ -46,22 +58,32 @@ def classes_of(
         )
     if numbers is not None:
         return tuple(f"{number:.15g}" for number in distinct), class_of, ()
-    commonest = {folded(cell): cell for cell, _ in reversed(Counter(cells).most_common())}
+    commonest = commonest_spellings(cells)
     return tuple(commonest[each] for each in distinct), class_of, ()
 
 
 def _numbers(target: str, cells: list[str]) -> list[float] | None:
-    numeric = [cell for cell in cells if _NUMBER.fullmatch(cell) or _THOUSANDS.fullmatch(cell)]
-    if len(numeric) == len(cells):
-        comma = "" if all(_THOUSANDS.fullmatch(cell) for cell in cells if "," in cell) else "."
-        if not any(comma and cell.count(",") + cell.count(".") > 1 for cell in cells):
-            return [float(cell.rstrip("%").replace(",", comma)) for cell in cells]
+    written = dict.fromkeys(cells := list(map(folded, cells)))
+    if any(re.fullmatch(r"\d{3}", cell) for cell in written) and _has_doubtful_points(written):
+        raise ReadError(
+            f"In the column {target}, a number such as 1.200 could be over a thousand or just over one.",
+            "Write the numbers with no mark between thousands, or with other than three decimals.",
+        )
+    for thousands, pattern in _CONVENTIONS.items():
+        if all(map(pattern.fullmatch, written)):
+            return [float(re.sub(f"[{thousands} '%]", "", cell).replace(",", ".")) for cell in cells]
+    numeric = [cell for cell in cells if any(each.fullmatch(cell) for each in _CONVENTIONS.values())]
     if len(set(numeric)) > MOST_CODES and len(numeric) > 0.8 * len(cells):
         raise ReadError(
             f"The column {target} is mostly numbers, but some cells are words or are written another way.",
             "Make those plain numbers, or empty them.",
         )
     return None
+
+
+def _has_doubtful_points(cells: Iterable[str]) -> bool:
+    marked = [cell for cell in cells if not cell.isdecimal()]
+    return bool(marked) and all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell) for cell in marked)
 
 
 def _quartiles(amounts: Floats) -> tuple[float, float]:

@@ -44,7 +44,7 @@ class Weighting:
 
     names: pl.Series
     idf: Floats
-    damped: int = 0
+    damped: int
     """1 to take the logarithm after all. It tells the people of one conversation apart better."""
 
     def encode(self, raw: Raw) -> Sparse:

@@ -2,22 +2,28 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 import polars as pl
 
 from chatview.learn.cases import Cases
+from chatview.learn.contrasts import contrast
 from chatview.learn.encoders import Raw, Scaling, Topics, Weighting, extract
 from chatview.learn.features import GROUPS
 from chatview.learn.features.counts import Counts, Sparse, columns_for, places_in
+from chatview.learn.features.timing import described
 from chatview.learn.meetings.gaussians import NAMES
 from chatview.learn.predictors import LEAF, Linear, Trees, dense
+from chatview.learn.scores import LEVEL
 from chatview.learn.trained import Model
+from chatview.learn.validation import Sample
 from chatview.model.arrays import Floats, Ints
 from chatview.model.dialogue import UNKNOWN
 from chatview.text.tokens import word_counts
 
 _OF_A_GROUP, _OF_A_CLASS = 6, 12
+_TRIED_OF_A_GROUP, _PROVEN_LEVEL = 18, 0.01
 _EXAMPLES, _EXAMPLE_WORDS = 3, 12
 _MOST_CANDIDATES = 10_000
 
@@ -35,8 +41,8 @@ class Column:
         return GROUPS[self.group].kind == "counts"
 
     def __str__(self) -> str:
-        name = f"“{self.name}”" if self.is_term else self.name
-        return name + " beside the others present" * self.centred
+        name = described(self.name) if self.group == "timing" else self.name
+        return (f"“{name}”" if self.is_term else name) + " beside the others present" * self.centred
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,7 @@ class Telling:
     """Utterance ids, from different cases with this label."""
 
     def __str__(self) -> str:
-        return ("" if self.column.is_term else "high " if self.more else "low ") + str(self.column)
+        return str(self.column) + ("" if self.column.is_term else ": high" if self.more else ": low")
 
 
 def _columns(model: Model, width: int) -> list[Column]:
@@ -86,25 +92,55 @@ def _strengths(model: Model, matrix: Sparse, truth: Ints) -> Floats:
     return np.asarray(np.sign(leads) * np.sqrt(np.maximum(weights * leads, 0)))
 
 
-def telling_features(model: Model, cases: Cases, matrix: Sparse, truth: Ints) -> tuple[Telling, ...]:
-    """Return each class's strongest features. `matrix` has a row for each of the first `cases`."""
-    columns = _columns(model, matrix.shape[1])
-    groups = np.array([column.group for column in columns])
+def _supported(values: Floats, column: Column, number: int, sample: Sample, level: float) -> bool:
+    """Whether a column that the model weighs also sets a class apart. A model weighs noise too.
+
+    A measure must pass a t-test over groups at this `level`. Terms are too many to test, and must only be
+    more than the habit of one group.
+    """
+    group, is_member = sample.grouping.group, sample.truth == number
+    if column.is_term:
+        return len(np.unique(group[is_member & (values > 0)])) > 1
+    test = contrast(values, group, np.flatnonzero(is_member), np.flatnonzero(~is_member))
+    return test.p_value < level
+
+
+def telling_features(
+    model: Model, cases: Cases, matrix: Sparse, sample: Sample, *, has_skill: bool
+) -> tuple[Telling, ...]:
+    """Return each class's strongest features. `matrix` has a row for each of the first `cases`.
+
+    Tests allow for the number of measures (Bonferroni), unless measures alone gave the model its skill.
+    """
+    is_proven = has_skill and not any(isinstance(each, Weighting) for each in model.encoders.values())
+    columns, truth, by_column = _columns(model, matrix.shape[1]), sample.truth, matrix.tocsc()
+    groups, varies = np.array([column.group for column in columns]), by_column.getnnz(axis=0) > 0
     found: list[tuple[Telling, Ints]] = []
+
+    def values_of(at: int) -> Floats:
+        return dense(by_column[:, at])[:, 0]
+
     for number, signed in zip(model.classifier.known, _strengths(model, matrix, truth), strict=True):
         best: dict[tuple[str, str], tuple[float, int]] = {}
         for group, encoder in model.encoders.items():
-            own = np.flatnonzero(groups == group)
+            own = np.flatnonzero((groups == group) & varies)
             # That a word is missing cannot be shown, and it is another class's word anyway.
-            sizes = signed[own] if isinstance(encoder, Weighting) else np.abs(signed[own])
-            for at in np.argsort(-sizes, kind="stable")[: min(_OF_A_GROUP, np.count_nonzero(sizes > 1e-6))]:
+            sizes = signed if isinstance(encoder, Weighting) else np.abs(signed)
+            ranked = own[np.argsort(-sizes[own], kind="stable")[:_TRIED_OF_A_GROUP]]
+            level = _PROVEN_LEVEL if is_proven else LEVEL / max(1, len(own))
+            sure = (
+                at
+                for at in ranked[sizes[ranked] > 1e-6].tolist()
+                if _supported(values_of(at), columns[at], number, sample, level)
+            )
+            for at in islice(sure, _OF_A_GROUP):
                 # One measure outweighs any one word, even where the words together decide.
-                size = sizes[at] / sizes.max() * np.square(signed[own]).sum()
-                best.setdefault((group, columns[own[at]].name), (float(size), int(own[at])))
+                size = sizes[at] / sizes[ranked[0]] * np.square(signed[own]).sum()
+                best.setdefault((group, columns[at].name), (float(size), at))
         members = np.flatnonzero(truth == number)
         strongest = _unrepeated(sorted(best.values(), reverse=True), columns)
         for size, at in strongest[:_OF_A_CLASS]:
-            values = dense(matrix[:, [at]])[members, 0] * np.sign(signed[at])
+            values = values_of(at)[members] * np.sign(signed[at])
             telling = Telling(
                 model.card.classes[number], columns[at], bool(signed[at] > 0), size / strongest[0][0]
             )

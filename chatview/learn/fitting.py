@@ -14,6 +14,7 @@ from chatview.learn.folds import deal
 from chatview.learn.learners import LEARNERS, Lesson
 from chatview.learn.predictors import Linear, Predictor, dense, products
 from chatview.learn.recipe import Recipe
+from chatview.learn.scores import case_weights
 from chatview.learn.selectors import ranked
 from chatview.model.arrays import Floats, Ints
 
@@ -65,11 +66,6 @@ def side_by_side(matrices: Sequence[Sparse]) -> Sparse:
     return hstack(matrices, "csr")
 
 
-def class_weights(classes: Ints, balance: bool) -> Floats:
-    weights = 1 / np.bincount(classes)[classes] if balance else np.ones(len(classes))
-    return np.asarray(weights / weights.mean())
-
-
 def fit(
     blocks: Sequence[Block],
     classes: Ints,
@@ -85,7 +81,7 @@ def fit(
     matrix = side_by_side([block.matrix for block in blocks])
     known, classes = np.unique(classes, return_inverse=True)
     if len(known) < 2 or not matrix.nnz or LEARNERS[recipe.learner].pairwise:
-        prior = np.log(np.bincount(classes, class_weights(classes, recipe.balance)))
+        prior = np.log(np.bincount(classes, case_weights(classes, recipe.balance)))
         blind = Classifier(np.empty(0, int), known, Linear(np.zeros((0, len(known))), prior), 1, 0 * prior, 0)
         return blind, np.full((len(classes), len(known)), np.nan)
     learner = LEARNERS[recipe.learner]
@@ -144,7 +140,7 @@ def _fitted(
         if not learner.geometric and shown.nnz > 0.1 * len(classes) * width:
             shown = dense(shown)
         spread = row_norms(shown, squared=True).mean() - np.square(shown.mean(axis=0)).sum()
-        weights = class_weights(classes, recipe.balance)
+        weights = len(classes) * case_weights(classes, recipe.balance)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
             warnings.filterwarnings("ignore", "The number of unique classes")
@@ -177,7 +173,7 @@ def _tuned(
     scored = ~np.isnan(scores[0, :, 0])
     if len(np.unique(classes[scored])) < count:
         return 0, 1.0, np.zeros(count), scores[0]
-    weights = class_weights(classes[scored], recipe.balance)
+    weights = case_weights(classes[scored], recipe.balance)
     trials = [_calibration(each[scored], classes[scored], weights) for each in scores]
     best = int(np.argmin([loss for loss, _, _ in trials]))
     return best, *trials[best][1:], scores[best]
@@ -196,7 +192,7 @@ def _calibration(scores: Floats, classes: Ints, weights: Floats) -> tuple[float,
     standard = (scores - centre) / size
     doubt = 1 / (np.bincount(classes)[classes, None] + count)
     targets = doubt + np.eye(count)[classes] * (1 - count * doubt)
-    shares = weights[:, None] / len(weights)
+    shares = weights[:, None]
 
     def loss(values: Floats) -> tuple[float, Floats]:
         logs = log_softmax(values[0] * standard + values[1:], axis=1)

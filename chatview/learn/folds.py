@@ -8,6 +8,7 @@ import polars as pl
 from chatview.errors import ReadError
 from chatview.learn.cases import Cases
 from chatview.learn.features.counts import tabulated
+from chatview.learn.wording import listed
 from chatview.model.arrays import Ints
 from chatview.model.labels import Unit
 from chatview.query.phrases import counted
@@ -25,6 +26,13 @@ class Grouping:
     shared_people: int = 0
     """How many people are in so many cases that they are on both sides of a split."""
     notices: tuple[str, ...] = ()
+
+    @property
+    def apart(self) -> str:
+        """A clause that says what was kept apart, and no more than was."""
+        but = f" (but for {counted(self.shared_people, 'person', 'people')})" * bool(self.shared_people)
+        kept = [name + but * (name == "speaker") for name in self.by]
+        return f", with each {listed(kept, 'and')} in one fold" * bool(kept)
 
 
 def _joined(count: int, ties: list[Ints]) -> Ints:
@@ -99,7 +107,10 @@ def confined_classes(group: Ints, classes: Ints) -> Ints:
 
 
 def deal(group: Ints, classes: Ints, folds: int, seed: int) -> Ints:
-    """Return each case's fold. Groups go, largest first, to the fold that has least of their classes."""
+    """Return each case's fold. Groups go, largest first, to the fold that has least of their classes.
+
+    scikit-learn's `StratifiedGroupKFold` refuses classes with fewer cases than folds, which are usual here.
+    """
     group = np.unique(group, return_inverse=True)[1]
     held = tabulated(group, classes, (group.max() + 1, classes.max() + 1)).toarray()
     shares = held / np.maximum(held.sum(axis=0), 1)

@@ -13,7 +13,7 @@ from chatview.learn.cases import Cases, cases_of
 from chatview.learn.classes import UNKNOWN_MARKS, classes_of, folded
 from chatview.learn.meetings.types import MeetingTypes
 from chatview.learn.windows import only_rows
-from chatview.model.arrays import Ints
+from chatview.model.arrays import Bools, Ints
 from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.model.labels import Unit
 from chatview.query.phrases import counted
@@ -66,7 +66,7 @@ def _loosely(name: str) -> str:
 _LIKENESSES: tuple[Callable[[str], str], ...] = (lambda name: unicodedata.normalize("NFC", name), _loosely)
 
 
-def _find(cases: Cases, rows: list[tuple[str, ...]]) -> list[int]:
+def find_cases(cases: Cases, rows: list[tuple[str, ...]]) -> Ints:
     """Return the case that each row names exactly, or else the only one that it nearly names."""
     names = list(enumerate(name_table(cases).rows()))
     if "speaker" in cases.keys:
@@ -86,7 +86,7 @@ def _find(cases: Cases, rows: list[tuple[str, ...]]) -> list[int]:
             index.get(tuple(map(like, row)), UNKNOWN) if case == UNKNOWN else case
             for case, row in zip(found, rows, strict=True)
         ]
-    return found
+    return np.array(found, np.int64)
 
 
 def _column(table: pl.DataFrame, name: str) -> str:
@@ -96,24 +96,53 @@ def _column(table: pl.DataFrame, name: str) -> str:
     return alike[0]
 
 
-def _key_columns(table: pl.DataFrame, dialogue: Dialogue, target: str, group: str) -> dict[str, str]:
+@dataclass(frozen=True, eq=False)
+class Keys:
+    """The columns of a labels table that name its cases."""
+
+    columns: dict[str, str]
+    """By `conversation` and `speaker`."""
+    passed_over: tuple[str, ...]
+    """Columns that would have changed the unit, had their cells been names from the input."""
+
+    @property
+    def unit(self) -> Unit:
+        return Unit.PARTICIPANT if len(self.columns) > 1 else Unit(*self.columns)
+
+    def names(self, table: pl.DataFrame) -> list[tuple[str, ...]]:
+        return table.select(*self.columns.values()).rows()
+
+
+def _among(cells: pl.Series, names: Iterable[str]) -> Bools:
+    known = set(map(_loosely, names))
+    return cells.is_in([cell for cell in cells.unique() if cell and _loosely(cell) in known]).to_numpy()
+
+
+def keys_of(table: pl.DataFrame, dialogue: Dialogue, target: str = "", group: str = "") -> Keys:
+    """Find them in a table of text. It may label far more than is open, so other rows count for nothing."""
     filled = [column for column in table.columns if column != target and (table[column] != "").any()]
-    keys = {}
-    for key, names in (("conversation", dialogue.conversations), ("speaker", dialogue.written_names)):
-        stated = [column for column in filled if heading(column) == key]
-        columns = stated or [c for c in filled if heading(c) in KEY_NAMES[key] and c != group]
-        known = set(map(_loosely, names)) if columns and len(stated) != 1 else set()
-        fit = {
-            column: np.mean([_loosely(cell) in known for cell in table[column] if cell]) for column in columns
-        }
-        if fit and (stated or max(fit.values()) > 0.5):
-            keys[key] = max(fit, key=lambda column: fit[column])
+    people = (*dialogue.written_names, *dialogue.speakers)
+    likeliest, hits = dict[str, str](), dict[str, Bools]()
+    for key, names in (("conversation", dialogue.conversations), ("speaker", people)):
+        columns = [column for column in filled if heading(column) == key]
+        columns = columns or [c for c in filled if heading(c) in KEY_NAMES[key] and c != group]
+        if found := {column: _among(table[column], names) for column in columns}:
+            likeliest[key], hits[key] = max(found.items(), key=lambda each: int(each[1].sum()))
+    stated = [key for key, column in likeliest.items() if heading(column) == key]
+    keys = {key: column for key, column in likeliest.items() if key in stated or hits[key].any()}
     if not keys:
         raise ReadError(
-            "The labels have no conversation column and no speaker column with names in it.",
+            "The labels have no conversation column and no speaker column with names from the input.",
             "Add one of them, or both to label people within each conversation.",
         )
-    return keys
+    if len(keys) > max(1, len(stated)):
+        # A title or a count can equal a name by accident, but then the pairs did not meet.
+        about = table.filter(hits["conversation"] & (hits["speaker"] | ("speaker" not in stated)))
+        pairs = find_cases(cases_of(dialogue, Unit.PARTICIPANT), about.select(*keys.values()).rows())
+        if 2 * np.count_nonzero(pairs != UNKNOWN) <= len(pairs):
+            kept = max(stated or keys, key=lambda key: int(hits[key].sum()))
+            keys = {kept: keys[kept]}
+    return Keys(keys, tuple(column for key, column in likeliest.items() if key not in keys))
 
 
 def match_labels(
@@ -129,14 +158,13 @@ def match_labels(
 
     A case with two different labels is left out. `discreet` messages count rows instead of naming them.
     """
-    table = _as_text(table)
+    table = as_text(table)
     target, group = _column(table, target), _column(table, group) if group else ""
-    keys = _key_columns(table, dialogue, target, group)
-    unit = Unit.PARTICIPANT if len(keys) > 1 else Unit(*keys)
+    keys = keys_of(table, dialogue, target, group)
+    unit, names = keys.unit, keys.names(table)
     cases = only_rows(cases_of(dialogue, unit), rows)
     marked = table[target].str.to_lowercase().is_in(UNKNOWN_MARKS)
-    names = table.select(*keys.values()).rows()
-    found = np.array(_find(cases, names), np.int64)
+    found = find_cases(cases, names)
     stated = _stated_groups(table[group], found) if group else None
     has_label = ((table[target] != "") & ~marked).to_numpy()
     if not has_label.any():
@@ -155,6 +183,10 @@ def match_labels(
     )
     torn = used[class_of[found[used]] == UNKNOWN]
     notices = [
+        *(
+            f"The column {column} does not fit the input's names, so these labels are for each {unit.value}."
+            for column in keys.passed_over
+        ),
         len(lost)
         and f"Left out {counted(len(lost), 'label')} matching no {unit.value}{listed(lost)}. {hint}",
         len(torn)
@@ -168,16 +200,16 @@ def match_labels(
 
 def match_types(dialogue: Dialogue, table: pl.DataFrame, column: str) -> MeetingTypes:
     """Read each conversation's type from any of its rows. One with two types has none."""
-    table = _as_text(table)
+    table = as_text(table)
     column = _column(table, column)
-    key = _key_columns(table, dialogue, column, "").get("conversation")
+    key = keys_of(table, dialogue, column).columns.get("conversation")
     if key is None:
         raise ReadError("Meeting types need a conversation column beside them.", "Add one to the table.")
     rows = table.filter(~pl.col(column).str.to_lowercase().is_in(["", *UNKNOWN_MARKS]))
     cases = cases_of(dialogue, Unit.CONVERSATION)
     spellings: dict[str, str] = {}
     given: dict[int, set[str]] = {}
-    for case, cell in zip(_find(cases, rows.select(key).rows()), rows[column], strict=True):
+    for case, cell in zip(find_cases(cases, rows.select(key).rows()).tolist(), rows[column], strict=True):
         if case != UNKNOWN:
             given.setdefault(case, set()).add(spellings.setdefault(folded(cell), cell))
     single = {case: min(cells) for case, cells in given.items() if len(cells) == 1}
@@ -192,7 +224,8 @@ def match_types(dialogue: Dialogue, table: pl.DataFrame, column: str) -> Meeting
     return MeetingTypes(column, names, stated)
 
 
-def _as_text(table: pl.DataFrame) -> pl.DataFrame:
+def as_text(table: pl.DataFrame) -> pl.DataFrame:
+    """Return every cell as text with no stray spaces. An empty one is "", and nested columns go."""
     flat = table.select(name for name, kind in table.schema.items() if not kind.is_nested())
     return flat.select(pl.all().cast(pl.String).str.replace_all(r"\s+", " ").str.strip_chars().fill_null(""))
 

@@ -1,6 +1,7 @@
 """A model as a file: a bundle of JSON and flat columns of numbers or words. Loading runs nothing from it."""
 
 from dataclasses import fields, is_dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -8,6 +9,7 @@ import msgspec
 import numpy as np
 import polars as pl
 
+from chatview.data_files import data_path
 from chatview.errors import ReadError, UsageError
 from chatview.learn.encoders import Scaling, Topics, Weighting
 from chatview.learn.features import GROUPS
@@ -17,12 +19,13 @@ from chatview.learn.meetings.assigner import Assigner
 from chatview.learn.meetings.gaussians import Gaussians
 from chatview.learn.meetings.makeup import Makeup
 from chatview.learn.predictors import Likeness, Linear, Trees
+from chatview.learn.recipe import Recipe
 from chatview.learn.trained import Card, Model
 from chatview.model.labels import Unit
 from chatview.store.bundle import DAMAGE, has_mark, read_bundle, write_bundle
 from chatview.store.project import is_project
 
-FORMAT = 2
+FORMAT = 1
 _MARK = "chatview-model"
 _PARTS = {
     kind.__name__: kind
@@ -46,11 +49,25 @@ def write_model(model: Model, path: Path) -> None:
     values = {
         "format": FORMAT,
         "card": msgspec.to_builtins(model.card),
+        "resources": _resources(model.card.recipe),
         "encoders": {name: _packed(encoder, frames) for name, encoder in model.encoders.items()},
         "classifier": _packed(model.classifier, frames),
         "assigner": _packed(model.assigner, frames),
     }
     write_bundle(path, values | frames, mark=_MARK)
+
+
+def _resources(recipe: Recipe) -> dict[str, str]:
+    """Return a digest of the shipped data behind each group. New data would change values but not names."""
+    found = {}
+    for name in recipe.features:
+        if (pattern := GROUPS[name].resources) and not (name == "categories" and recipe.options.categories):
+            files = sorted(data_path("resources").glob(pattern))
+            # A checkout on Windows may have other line endings.
+            found[name] = sha256(
+                b"".join(each.read_bytes() for each in files).replace(b"\r", b"")
+            ).hexdigest()
+    return found
 
 
 def _packed(value: Any, frames: dict[str, pl.DataFrame]) -> Any:
@@ -80,8 +97,14 @@ def read_model(path: Path) -> Model:
             raise ReadError(f"{path.name} was written by a newer chatview.", _NEWER)
         content = read_bundle(path)
         card = msgspec.convert(content["card"], Card)
+        for name, digest in _resources(card.recipe).items():
+            if content["resources"][name] != digest:
+                raise ReadError(
+                    f"{path.name} was learned with a chatview that measured the {name} features another way.",
+                    "Learn the model again.",
+                )
         encoders = {name: _unpacked(content["encoders"][name], content) for name in card.recipe.features}
-        parts = (_unpacked(content.get(name), content) for name in ("classifier", "assigner"))
+        parts = (_unpacked(content[name], content) for name in ("classifier", "assigner"))
         model = Model(card, encoders, *parts)
         if not (encoders and _is_sound(model)):
             raise ValueError("parts do not fit")
@@ -113,7 +136,7 @@ def _unpacked(packed: Any, content: dict[str, Any]) -> Any:
             return column.to_numpy(writable=True).reshape(packed["shape"])
         raise ValueError("neither words nor numbers")
     kind = _PARTS[packed["type"]]
-    parts = {each.name: _unpacked(packed.get(each.name, each.default), content) for each in fields(kind)}
+    parts = {each.name: _unpacked(packed[each.name], content) for each in fields(kind)}
     for name, hint in get_type_hints(kind).items():
         if (hint in (int, float), hint is pl.Series) != (
             np.isscalar(parts[name]),

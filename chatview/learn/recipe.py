@@ -109,6 +109,11 @@ class Recipe:
         return self.assign != "independent" or LEARNERS[self.learner].pairwise
 
     @property
+    def measure(self) -> str:
+        """The name of the score that the model is judged by."""
+        return "balanced accuracy" if self.balance else "accuracy"
+
+    @property
     def reads_text(self) -> bool:
         return any(GROUPS[name].reads_text for name in self.features)
 
@@ -129,7 +134,7 @@ class Recipe:
         parts = [features] if isinstance(features, str) else features or ()
         names = [name for part in parts for name in re.findall(r"[^\s,]+", part.lower())]
         if categories is not None:
-            others["options"] = FeatureOptions(read_categories(Path(categories)))
+            others["options"] = FeatureOptions(read_categories(Path(categories).expanduser()))
         plain: dict[str, Any] = {
             key: value.strip().lower() if isinstance(value, str) else value
             for key, value in others.items()

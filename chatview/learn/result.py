@@ -66,14 +66,11 @@ class Result:
 
     @property
     def measure(self) -> str:
-        """The name of the leading measure."""
-        return "balanced accuracy" if self.model.card.recipe.balance else "accuracy"
+        return self.model.card.recipe.measure
 
     @property
     def p_value(self) -> float:
-        return (
-            self.scores.balanced_p_value if self.model.card.recipe.balance else self.scores.accuracy_p_value
-        )
+        return self.scores.p_value(self.model.card.recipe.balance)
 
     @property
     def beats_baseline(self) -> bool:
@@ -82,18 +79,17 @@ class Result:
     @property
     def method(self) -> str:
         card, sample = self.model.card, self.validation.sample
-        recipe, by = card.recipe, sample.grouping.by
+        recipe = card.recipe
         window = (
             f" in the {recipe.window.place} {counted(recipe.window.words, 'word')}" if recipe.window else ""
         )
         selector = f", selected by {recipe.selector}" * (recipe.selector != "none")
         selector += f" ({', '.join(self.selected)})" * bool(self.selected)
         assigned = f" {ASSIGNMENTS[recipe.assign]}." * (recipe.assign != "independent")
-        apart = f", with each {' and '.join(by)} in one fold" * bool(by)
         return (
             f"Learned {card.target} for each {card.unit.value} from {len(sample):,} cases. "
             f"{LEARNERS[recipe.learner].about} on {', '.join(recipe.features)}{window}{selector}; "
-            f"scored in {self.validation.folds} folds{apart}.{assigned}"
+            f"scored in {self.validation.folds} folds{sample.grouping.apart}.{assigned}"
         )
 
     def cases(self) -> pl.DataFrame:
@@ -145,6 +141,7 @@ class Result:
                     "label": each.label,
                     "group": each.column.group,
                     "feature": each.column.name,
+                    "text": str(each),
                     "centred": each.column.centred,
                     "more": each.more,
                     "strength": round(each.strength, 3),

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chatview.learn.features.counts import tabulated
+from chatview.learn.features.counts import counts_in, tabulated
 from chatview.model.arrays import Floats, Ints
 
 LEVEL = 0.05
-_RESAMPLES = 1000
+_RESAMPLES, _BATCH_DRAWS = 1000, 1_000_000
 _Z = 1.96
 
 
@@ -33,33 +33,43 @@ class Scores:
     confusion: Ints
     """By true class and predicted class. A case that got no label counts as missed, and is in no cell."""
 
+    def p_value(self, balanced: bool) -> float:
+        return self.balanced_p_value if balanced else self.accuracy_p_value
 
-def _weights(truth: Ints, balanced: bool) -> Floats:
+
+def case_weights(truth: Ints, balanced: bool) -> Floats:
+    """Return weights that sum to one: the same for every case or, if `balanced`, for every class."""
     weights = 1 / np.bincount(truth)[truth] if balanced else np.ones(len(truth))
     return np.asarray(weights / weights.sum())
 
 
 def mean_of(values: Floats, truth: Ints, group: Ints, *, balanced: bool) -> Estimate:
-    """Return the mean over cases, or over classes if `balanced`, with a bootstrap over whole groups."""
+    """Return the mean over cases, or over classes if `balanced`, with a bootstrap over whole groups.
+
+    Plain percentiles are too narrow with few groups, so they are expanded as Hesterberg (2015) advises.
+    """
     from scipy.sparse import csr_matrix
+    from scipy.special import ndtr, stdtrit
 
     stratum = np.unique(truth, return_inverse=True)[1] if balanced else np.zeros_like(truth)
     group = np.unique(group, return_inverse=True)[1]
     sums, sizes = (csr_matrix((each, (stratum, group))) for each in (values, np.ones(len(values))))
-    random, count, means = np.random.default_rng(0), int(group.max()) + 1, []
-    for _ in range(_RESAMPLES):
-        drawn = np.bincount(random.integers(count, size=count), minlength=count)
+    random, count, means = np.random.default_rng(0), int(group.max()) + 1, list[float]()
+    batch = int(np.clip(_BATCH_DRAWS // count, 1, _RESAMPLES))
+    while len(means) < _RESAMPLES:
+        drawn = counts_in(random.integers(count, size=(batch, count)), count).T
         size = sizes @ drawn
-        means.append(np.mean((sums @ drawn)[size > 0] / size[size > 0]))
-    value = round(float(values @ _weights(truth, balanced)), 12)
-    low, high = np.quantile(means, [LEVEL / 2, 1 - LEVEL / 2]).tolist()
+        means += ((sums @ drawn / np.maximum(size, 1)).sum(axis=0) / (size > 0).sum(axis=0)).tolist()
+    value, freedom = round(float(values @ case_weights(truth, balanced)), 12), max(1, count - 1)
+    tail = ndtr(np.sqrt(count / freedom) * stdtrit(freedom, LEVEL / 2))
+    low, high = np.quantile(means, [tail, 1 - tail]).tolist()
     return Estimate(value, min(low, value), max(high, value))
 
 
 def accuracy_of(truth: Ints, predicted: Ints, group: Ints, *, balanced: bool) -> Estimate:
     """The interval is never narrower than Wilson's, since a bootstrap is certain when every case is right."""
     found = mean_of((truth == predicted).astype(float), truth, group, balanced=balanced)
-    share, slack = found.value, _Z**2 * float(np.square(_weights(truth, balanced)).sum())
+    share, slack = found.value, _Z**2 * float(np.square(case_weights(truth, balanced)).sum())
     centre = (share + slack / 2) / (1 + slack)
     reach = float(np.sqrt(slack * share * (1 - share) + slack**2 / 4)) / (1 + slack)
     return Estimate(
@@ -76,7 +86,7 @@ def p_value(truth: Ints, predicted: Ints, group: Ints, *, balanced: bool) -> flo
     from scipy.stats import t
 
     group = np.unique(group, return_inverse=True)[1]
-    weights, count = _weights(truth, balanced), int(group.max()) + 1
+    weights, count = case_weights(truth, balanced), int(group.max()) + 1
     if balanced:
         chance = np.bincount(predicted + 1, weights, truth.max() + 2)[truth + 1].clip(0, 1)
         gains, noise = (truth == predicted) - chance, np.sqrt(chance * (1 - chance))

@@ -1,4 +1,7 @@
-"""Ranks columns by what their presence says about the class. A measure is present when above its mean."""
+"""Ranks columns by what their presence says about the class. A measure is present when above its mean.
+
+scikit-learn's `chi2` refuses negative values, and its `mutual_info_classif` visits columns one by one.
+"""
 
 from collections.abc import Callable
 

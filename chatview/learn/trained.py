@@ -109,8 +109,7 @@ class Predictions(Decision):
         spare, guessed = int((self.predicted == UNKNOWN).sum()), ~np.isnan(self.type_probability)
         inferred = cases.keys.filter(guessed)["conversation"].n_unique() if guessed.any() else 0
         notices = [
-            short
-            and f"The labels of {counted(short, 'case')} rest on fewer words than the model was scored on.",
+            short and f"The model was never scored on cases as short as {short:,} of these.",
             untimed and f"The model uses timing, which is unknown for {counted(untimed, 'case')}.",
             spare and f"No role was left for {counted(spare, 'person', 'people')}.",
             inferred

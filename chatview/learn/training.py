@@ -9,7 +9,7 @@ from chatview.learn.fitting import Block, side_by_side
 from chatview.learn.labelling import Labelled
 from chatview.learn.recipe import Recipe
 from chatview.learn.result import Result
-from chatview.learn.scores import mean_of, scores_of
+from chatview.learn.scores import LEVEL, mean_of, scores_of
 from chatview.learn.trained import Card, Model
 from chatview.learn.validation import Features, quietly, sample_of, teach, validate
 from chatview.model.analyser import Progress
@@ -49,6 +49,7 @@ def learn(
     card = Card(labelled.target, unit, sample.classes, recipe, verdict, labelled.cuts, types)
     model = Model(card, encoders, classifier, assigner)
     matrix = side_by_side([block.matrix for block in blocks.values()])
-    telling = telling_features(model, features.cases, matrix, truth)
+    has_skill = scores.p_value(recipe.balance) < LEVEL
+    telling = telling_features(model, features.cases, matrix, sample, has_skill=has_skill)
     progress(1)
     return Result(model, validation, scores, telling, left_out, rules(model, matrix, truth))

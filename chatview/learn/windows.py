@@ -6,10 +6,11 @@ import numpy as np
 import polars as pl
 
 from chatview.learn.cases import Cases
+from chatview.learn.features.sums import word_totals
 from chatview.learn.recipe import Window
 from chatview.model.arrays import Ints, offsets_of
 from chatview.model.dialogue import UNKNOWN
-from chatview.text.tokens import tokens_of, word_counts
+from chatview.text.tokens import tokens_of
 
 
 def only_cases(cases: Cases, kept: Ints) -> Cases:
@@ -29,8 +30,7 @@ def only_rows(cases: Cases, rows: Ints | None) -> Cases:
 
 
 def words_in(cases: Cases) -> Ints:
-    counts = cases.dialogue.derived(word_counts)
-    return np.bincount(cases.case_of + 1, counts, len(cases) + 1)[1:].astype(np.int64)
+    return word_totals(cases).astype(np.int64)
 
 
 def windowed(cases: Cases, window: Window | None, seed: int = 0) -> Cases:

@@ -1,8 +1,14 @@
 """Scores in words, the same in the window and on the command line."""
 
+from collections.abc import Sequence
+
 from chatview.learn.scores import LEVEL, Estimate, Scores
 
 CAUTION = "A guessed trait is a statistic about text, not a fact about a person."
+
+
+def listed(names: Sequence[str], word: str) -> str:
+    return f" {word} ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
 def interval(estimate: Estimate) -> str:
@@ -10,6 +16,8 @@ def interval(estimate: Estimate) -> str:
 
 
 def change(estimate: Estimate) -> str:
+    if estimate.low == estimate.high == 0:  # A bootstrap of no difference is no evidence that there is none.
+        return "no change seen"
     value, low, high = (
         f"{round(100 * each, 1) + 0:+.1f}" for each in (estimate.value, estimate.low, estimate.high)
     )
@@ -26,7 +34,7 @@ def verdict(scores: Scores, commonest: str, *, balanced: bool) -> str:
     plain += f" for always guessing {commonest}"
     fair = f"balanced accuracy is {scores.balanced_accuracy.value:.0%}"
     fair += f", against {scores.baseline_balanced_accuracy:.0%} by chance"
-    p_value = scores.balanced_p_value if balanced else scores.accuracy_p_value
+    p_value = scores.p_value(balanced)
     evidence = f"{fair if balanced else plain} ({significance(p_value)})"
     if p_value >= LEVEL:
         return (

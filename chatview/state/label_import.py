@@ -1,17 +1,15 @@
 """Brings a labels file into the user's work. Rows are matched to cases as `chatview learn` matches them."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from chatview.errors import ReadError
 from chatview.learn.cases import cases_of
-from chatview.learn.classes import UNKNOWN_MARKS, folded
-from chatview.learn.labelling import KEY_NAMES, _as_text, _find, _key_columns, heading
+from chatview.learn.classes import UNKNOWN_MARKS, commonest_spellings, folded
+from chatview.learn.labelling import as_text, find_cases, keys_of
 from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.model.labels import Unit
 from chatview.state.label_files import read_labels
@@ -42,7 +40,7 @@ class Matched:
 
 def match_file(path: Path, real: Dialogue, shown: Dialogue) -> Matched:
     """Match by real names, or by the stand-ins on display if the file was written with those."""
-    table = _as_text(read_labels(path))
+    table = as_text(read_labels(path))
     if table.width > MOST_COLUMNS:
         raise ReadError(f"{path.name} has over {MOST_COLUMNS} columns.", "Keep those that are labels.")
     tries = [_located(table, dialogue) for dialogue in ([real] if shown is real else [real, shown])]
@@ -64,31 +62,15 @@ def match_file(path: Path, real: Dialogue, shown: Dialogue) -> Matched:
 
 def _located(table: pl.DataFrame, dialogue: Dialogue) -> tuple[Unit, list[str], pl.DataFrame]:
     """Return the unit, the columns that name cases, and each row's numbers or nulls."""
-    keys = _key_columns(_rows_about(table, dialogue), dialogue, "", "")
-    unit = Unit.PARTICIPANT if len(keys) > 1 else Unit(*keys)
-    cases = cases_of(dialogue, unit)
-    found = pl.Series(np.array(_find(cases, table.select(*keys.values()).rows()), np.int64))
-    return unit, list(keys.values()), cases.keys.select(pl.all().gather(found.replace(UNKNOWN, None)))
-
-
-def _rows_about(table: pl.DataFrame, dialogue: Dialogue) -> pl.DataFrame:
-    """A file may label many more meetings than are open. Those rows must not hide what its columns are."""
-    for key, names in (("conversation", dialogue.conversations), ("speaker", dialogue.written_names)):
-        known = set(map(folded, names))
-        for column in table.columns:
-            named = (
-                [folded(cell) in known for cell in table[column]] if heading(column) in KEY_NAMES[key] else []
-            )
-            if any(named):
-                return table.filter(named)
-    return table
+    keys = keys_of(table, dialogue)
+    cases = cases_of(dialogue, keys.unit)
+    found = pl.Series(find_cases(cases, keys.names(table))).replace(UNKNOWN, None)
+    return keys.unit, list(keys.columns.values()), cases.keys.select(pl.all().gather(found))
 
 
 def _offer(cases: pl.DataFrame, cells: pl.Series) -> Offer:
-    counts = Counter(cells)
-    commonest = {folded(cell): cell for cell, _ in reversed(counts.most_common())}
-    commonest |= dict.fromkeys(("", *UNKNOWN_MARKS), "")
-    labels = cells.replace({cell: commonest[folded(cell)] for cell in counts})
+    commonest = commonest_spellings(cells) | dict.fromkeys(("", *UNKNOWN_MARKS), "")
+    labels = cells.replace({cell: commonest[folded(cell)] for cell in cells.unique()})
     given = cases.with_columns(label=labels).drop_nulls().filter(pl.col("label") != "")
     given = given.unique(maintain_order=True)
     agreed = given.unique(cases.columns, keep="none", maintain_order=True)

@@ -1,8 +1,12 @@
 import random
+from dataclasses import replace
 
 import polars as pl
 import pytest
 
+from chatview.cli import main
+from chatview.learn.fitting import _INNER_FOLDS
+from chatview.learn.learners import LEARNERS
 from chatview.model.assemble import assemble
 
 SHARED = "the a we it is was so and then today well okay right maybe about that this very quite now".split()
@@ -46,3 +50,34 @@ def calls():
 def said():
     """Build a dialogue from (conversation, speaker, text) rows."""
     return lambda rows: assemble([pl.DataFrame(rows, ["conversation", "speaker", "text"], orient="row")])
+
+
+@pytest.fixture(scope="module", autouse=True)
+def little_tuning():
+    """Try one setting, or two for a tree, in two inner folds. Yields the learners as they ship."""
+    shipped = dict(LEARNERS)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("chatview.learn.fitting._INNER_FOLDS", 2)
+        for name, learner in shipped.items():
+            patch.setitem(LEARNERS, name, replace(learner, grid=learner.grid[: 1 + (name == "tree")]))
+        yield shipped
+
+
+@pytest.fixture
+def full_tuning(little_tuning, monkeypatch):
+    monkeypatch.setattr("chatview.learn.fitting._INNER_FOLDS", _INNER_FOLDS)
+    for name, learner in little_tuning.items():
+        monkeypatch.setitem(LEARNERS, name, learner)
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Run a command in an empty folder, and return its status, output and notices."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        with pytest.raises(SystemExit) as stop:
+            main(list(map(str, words)))
+        return stop.value.code, *capsys.readouterr()
+
+    return run

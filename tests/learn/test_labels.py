@@ -5,6 +5,7 @@ from chatview.errors import ReadError, UsageError
 from chatview.learn.labelling import match_labels, name_table
 from chatview.model.labels import Unit
 from chatview.state.label_files import read_labels
+from chatview.state.label_import import match_file
 
 SAVED = {
     "utf-8": "speaker,role\nZoë,chair\nBen,member\n007,chair\n",
@@ -88,6 +89,31 @@ def test_a_placeholder_is_found_only_with_its_conversation(said):
     assert "add a conversation column" in alone.notices[0]
 
 
+def test_a_file_may_label_far_more_than_is_open(said, tmp_path):
+    dialogue = said([(f"m{n}", who, "hi") for n in (0, 1) for who in ("Ana", "Ben")])
+    rows = [(f"m{n}", who, f"role {n % 2}") for n in range(30) for who in ("Ana", "Ben" if n < 4 else "Cy")]
+    for people in ("speaker", "person"):
+        table = pl.DataFrame(rows, ["meeting", people, "role"], orient="row")
+        assert labels_of(match_labels(dialogue, table, "role")) == {f"{c} {who}": r for c, who, r in rows[:4]}
+        table.write_csv(tmp_path / "labels.csv")
+        assert match_file(tmp_path / "labels.csv", dialogue, dialogue).unit is Unit.PARTICIPANT
+
+
+@pytest.mark.parametrize(
+    ("columns", "unit"),
+    [
+        ({"conversation": ["1", "2", "3"], "name": ["Ana", "Tax", "Rent"]}, Unit.CONVERSATION),
+        ({"speaker": ["Ana", "Ben", "Cy"], "call": ["2", "3", "9"]}, Unit.SPEAKER),
+        ({"speaker": ["Ana", "Ben", "Cy"], "meeting": ["daily", "weekly", "daily"]}, Unit.SPEAKER),
+    ],
+)
+def test_a_column_that_only_looks_like_names_is_passed_over_openly(columns, unit, said):
+    dialogue = said([("1", "Ana", "hi"), ("2", "Ben", "hi"), ("3", "Cy", "hi")])
+    found = match_labels(dialogue, pl.DataFrame({**columns, "kind": list("xyx")}), "kind")
+    assert (found.cases.unit, found.class_of.tolist()) == (unit, [0, 1, 0])
+    assert found.notices[0].startswith(f"The column {list(columns)[1]} does not fit")
+
+
 @pytest.mark.parametrize(
     ("values", "expected"),
     [
@@ -95,6 +121,10 @@ def test_a_placeholder_is_found_only_with_its_conversation(said):
         (["1,5", "2,5", "3", "4", "5", "6", "7,25", "10"], "low low middle middle middle middle high high"),
         (
             ["900", "1,000", "2,000", "3,000", "4,000", "5,000", "6,000", "1,000,000"],
+            "low low middle middle middle middle high high",
+        ),
+        (
+            "9,5|900|1.000|2.000,5|3.000|4 000|５０００|1.000.000".split("|"),
             "low low middle middle middle middle high high",
         ),
         ([1, 2, 3, 4, 5, 9, 9, 9], "low low middle middle middle high high high"),
@@ -107,3 +137,15 @@ def test_amounts_are_cut_at_their_quartiles_and_codes_are_classes(values, expect
         said([("c", name, "hi") for name in names]), pl.DataFrame({"speaker": names, "age": values}), "age"
     )
     assert list(labels_of(found).values()) == expected.split()
+
+
+def test_a_point_that_could_mark_thousands_is_not_guessed(people):
+    table = pl.DataFrame({"speaker": ["Ben", "Cy"], "pay": ["900", "1.200"]})
+    with pytest.raises(ReadError, match="could be over a thousand"):
+        match_labels(people, table, "pay")
+
+
+def test_curly_marks_wide_letters_and_spreadsheet_errors_are_what_they_mean(said):
+    dialogue = said([("c", name, "hi") for name in ("O'Neil", "Ben", "Cy")])
+    table = pl.DataFrame({"speaker": ["O’Neil", "Ｂｅｎ", "Cy"], "vote": ["won't", "won’t", "#DIV/0!"]})
+    assert labels_of(match_labels(dialogue, table, "vote")) == {"O'Neil": "won't", "Ben": "won't"}

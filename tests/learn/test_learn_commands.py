@@ -4,24 +4,16 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from chatview.cli import main
 from chatview.store.bundle import read_bundle
 
 LEARN = "learn calls.csv --labels labels.csv --target kind --folds 2 --no-leave-out"
 
 
 @pytest.fixture
-def run(capsys, call_tables, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def run(command, call_tables):
     for table, name in zip(call_tables(16), ("calls.csv", "labels.csv"), strict=True):
         table.write_csv(name)
-
-    def run(line):
-        with pytest.raises(SystemExit) as stop:
-            main(line.split())
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+    return lambda line: command(*line.split())
 
 
 def test_learn_prints_one_object_and_predictions_join_back_to_the_labels(run):

@@ -1,5 +1,4 @@
 import random
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -10,11 +9,11 @@ from hypothesis import strategies as st
 import chatview
 from chatview.errors import ChatviewError, ReadError, UsageError
 from chatview.learn.cases import cases_of
-from chatview.learn.features import GROUPS, characters
+from chatview.learn.features import GROUPS, characters, lda
 from chatview.learn.labelling import match_labels
 from chatview.learn.learners import LEARNERS, Lesson
 from chatview.learn.recipe import Recipe, Window
-from chatview.learn.scores import accuracy_of, p_value, scores_of
+from chatview.learn.scores import accuracy_of, mean_of, p_value, scores_of
 from chatview.learn.selectors import SELECTORS, ranked
 from chatview.learn.validation import Features, cross_validate, sample_of
 from chatview.learn.windows import windowed
@@ -23,13 +22,6 @@ from chatview.model.labels import Unit
 
 QUICK = {"features": "words", "folds": 2}
 KINDS = ("business", "personal", "support")
-
-
-@pytest.fixture(autouse=True)
-def little_tuning(monkeypatch):
-    monkeypatch.setattr("chatview.learn.fitting._INNER_FOLDS", 2)
-    for name, learner in LEARNERS.items():
-        monkeypatch.setitem(LEARNERS, name, replace(learner, grid=learner.grid[: 1 + (name == "tree")]))
 
 
 @pytest.mark.parametrize("learner", [name for name, each in LEARNERS.items() if not each.pairwise])
@@ -135,6 +127,7 @@ def test_a_person_in_every_call_is_named_and_the_others_are_still_kept_apart(sai
     sample = sample_of(match_labels(said(rows), labels, "kind"), Recipe(min_words=1))
     assert sample.grouping.group.tolist() == [n // 2 for n in range(12)]
     assert "too many cases to be kept apart: 1 person (Agent Ada)" in sample.notices[0]
+    assert sample.grouping.apart == ", with each speaker (but for 1 person) in one fold"
 
 
 def test_placeholders_are_not_people_and_stated_groups_stay_in_one_fold(said):
@@ -188,6 +181,18 @@ def test_many_texts_by_a_few_authors_prove_little():
     assert p_value(truth, truth, np.arange(200), balanced=True) < 0.001
     predicted = np.where(author == 0, 1, truth)
     assert accuracy_of(truth, predicted, author, balanced=False).low < 0.55
+
+
+def test_intervals_over_a_few_groups_cover_the_truth():
+    chance, group = np.random.default_rng(0), np.arange(6)
+    found = [mean_of(chance.normal(size=6), 0 * group, group, balanced=False) for _ in range(300)]
+    assert np.mean([each.low <= 0 <= each.high for each in found]) > 0.9
+
+
+def test_topics_of_a_few_cases_get_enough_passes(calls, caplog):
+    counts = lda.count(cases_of(calls(4)[0], Unit.CONVERSATION))
+    assert lda.fit_topics(counts.values, 0, 2).sum(axis=1) == pytest.approx(1)
+    assert not caplog.text
 
 
 @given(

@@ -4,6 +4,7 @@ import math
 import random
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -11,12 +12,14 @@ import pytest
 
 from chatview.errors import ReadError
 from chatview.learn.cases import Cases, cases_of
-from chatview.learn.features import categories, entities, structure, style, surface
-from chatview.learn.features.categories import read_categories, shipped_categories
+from chatview.learn.features import categories, entities, lexical, morphology, structure, style, surface
 from chatview.learn.features.measures import FeatureOptions
+from chatview.model.assemble import assemble
 from chatview.model.dialogue import UNKNOWN
 from chatview.model.labels import Unit
 from chatview.text import tokens
+from chatview.text.categories import shipped_categories
+from chatview.text.category_files import read_categories
 
 GROUPS = [surface, categories, style, structure, entities]
 MAIL = """Dear Ben,
@@ -58,10 +61,15 @@ def call(make_dialogue):
     return make_dialogue(rows, end=[timedelta(seconds=2), None, timedelta(seconds=30)])
 
 
-@pytest.mark.parametrize("group", GROUPS)
-def test_awkward_dialogues_give_the_same_features(group, awkward_dialogue, said):
-    names = tuple(said(group, "Hello"))
-    for unit in Unit:
+@cache
+def names_of(group):
+    return tuple(rows_of(group, assemble([pl.DataFrame({"speaker": "Ana", "text": "Hello"})]))[0])
+
+
+@pytest.mark.parametrize("group", [*GROUPS, lexical, morphology])
+def test_awkward_dialogues_give_the_same_features(group, awkward_dialogue):
+    names = names_of(group)
+    for unit in Unit if group in (surface, structure) else [Unit.SPEAKER]:  # Only those two mind the unit.
         cases = cases_of(awkward_dialogue, unit)
         found = group.measure(cases, FeatureOptions())
         assert found.names == names

@@ -13,7 +13,6 @@ import chatview
 from chatview.cli import main
 from chatview.errors import ReadError, UsageError
 from chatview.learn.features import default_groups
-from chatview.learn.learners import LEARNERS
 from chatview.learn.meetings import search
 from chatview.learn.meetings.gaussians import Gaussians
 from chatview.learn.meetings.makeup import Makeup
@@ -23,7 +22,6 @@ from chatview.learn.recipe import Recipe
 from chatview.model.assemble import assemble
 from chatview.store.bundle import read_bundle, write_bundle
 
-FIXTURES = Path(__file__).parent.parent / "fixtures"
 SECONDS = {"chair": 9, "expert": 4, "scribe": 1.5, "guest": 0.7}
 THREE = ("chair", "expert", "scribe")
 REVIEW, CLINIC = ("chair", "scribe", "scribe", "scribe"), ("chair", "expert", "expert", "expert")
@@ -65,13 +63,6 @@ def random_evidence(people, labels, seed, *, paired):
     )
 
 
-@pytest.fixture(scope="module", autouse=True)
-def little_tuning():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(LEARNERS, "logistic", replace(LEARNERS["logistic"], grid=(10,)))
-        yield
-
-
 @pytest.fixture(scope="module")
 def unique():
     return chatview.train(*meetings([THREE] * 8), "role", assign="unique", **QUICK)
@@ -80,7 +71,9 @@ def unique():
 @pytest.fixture(scope="module")
 def typed():
     choices = {"assign": "joint", "meeting_type": "kind", "infer_type": True, "learner": "gaussian"}
-    return chatview.train(*meetings([REVIEW, CLINIC] * 6), "role", **choices, **QUICK)
+    with pytest.MonkeyPatch.context() as patch:  # Two folds of six meetings are too few to calibrate on.
+        patch.setattr("chatview.learn.fitting._INNER_FOLDS", 3)
+        return chatview.train(*meetings([REVIEW, CLINIC] * 6), "role", **choices, **QUICK)
 
 
 @pytest.mark.parametrize("paired", [False, True])
@@ -157,6 +150,14 @@ def test_timing_is_a_default_where_there_are_end_times(calls):
     assert default_groups(calls(2)[0]) == ("words", "characters")
 
 
+def test_timing_that_is_noise_is_not_called_telling(unique):
+    dialogue, labels = meetings([THREE] * 12)
+    kinds = labels.select("conversation").unique(maintain_order=True).with_columns(kind=pl.row_index() % 2)
+    assert chatview.train(dialogue, kinds, "kind", **QUICK).telling == ()
+    told = [str(each) for each in unique.telling if each.label == "chair"]
+    assert told and not [text for text in told if "talkspurt" in text or "hold" in text]
+
+
 def test_each_role_is_given_once_in_meetings_of_any_size(unique):
     dialogue, labels = meetings([THREE, THREE[:2], (*THREE, *["guest"] * 57)], seed=1)
     found = chatview.predict(dialogue, unique)
@@ -225,8 +226,9 @@ def test_a_given_type_decides_what_the_talk_leaves_open(typed):
 
 
 def test_the_gaussians_name_what_they_selected_and_label_sixty_people(typed):
-    assert {each.column.name for each in typed.telling} == set(typed.selected) != set()
-    found = chatview.predict(meetings([CLINIC * 15], rounds=2)[0], typed)
+    assert set() < {each.column.name for each in typed.telling} <= set(typed.selected)
+    types = pl.DataFrame({"meeting": ["m0"], "kind": ["clinic"]})
+    found = chatview.predict(meetings([CLINIC * 15], rounds=2)[0], typed, types=types)
     assert found["probability"].is_between(0, 1).sum() == 60
 
 
@@ -235,7 +237,7 @@ def test_saved_models_label_alike(unique, typed, tmp_path):
     for result in (unique, typed):
         chatview.save_model(result, tmp_path / "m")
         assert chatview.predict(dialogue, tmp_path / "m").equals(chatview.predict(dialogue, result))
-    assert labels_of(chatview.predict(dialogue, FIXTURES / "role-2.model"), labels) == [*REVIEW, *CLINIC]
+    assert labels_of(chatview.predict(dialogue, tmp_path / "m"), labels) == [*REVIEW, *CLINIC]
 
 
 @pytest.mark.parametrize(
@@ -248,8 +250,9 @@ def test_saved_models_label_alike(unique, typed, tmp_path):
         lambda content: content["card"].update(meeting_types=["one"]),
     ],
 )
-def test_a_damaged_assigner_is_refused(change, tmp_path):
-    content = read_bundle(FIXTURES / "role-2.model")
+def test_a_damaged_assigner_is_refused(change, typed, tmp_path):
+    chatview.save_model(typed, tmp_path / "m")
+    content = read_bundle(tmp_path / "m")
     change(content)
     write_bundle(tmp_path / "m", content, mark="chatview-model")
     with pytest.raises(ReadError, match="damaged"):

@@ -1,11 +1,13 @@
 import os
 import pickle
+import shutil
 from pathlib import Path
 
 import polars as pl
 import pytest
 
 import chatview
+from chatview.data_files import data_path
 from chatview.errors import ReadError, UsageError
 from chatview.store.bundle import read_bundle, write_bundle
 
@@ -23,9 +25,9 @@ def path(tree, tmp_path):
     return tmp_path / "kind.model"
 
 
-def test_a_model_of_the_first_format_still_predicts(said):
+def test_a_stored_model_predicts(said):
     dialogue = said([("one", "Ana", "the invoice and the refund"), ("two", "Ben", "a birthday dinner")])
-    assert chatview.predict(dialogue, FIXTURES / "kind-1.model")["label"].to_list() == [
+    assert chatview.predict(dialogue, FIXTURES / "model-1.model")["label"].to_list() == [
         "business",
         "personal",
     ]
@@ -53,6 +55,19 @@ def test_files_that_are_not_whole_models_are_refused(path):
             chatview.load_model(path)
 
 
+def test_a_model_notices_that_our_word_lists_have_changed(calls, tmp_path, monkeypatch):
+    chatview.save_model(chatview.train(*calls(8), "kind", features="categories", folds=2), tmp_path / "m")
+    lists = (
+        shutil.copytree(data_path("resources", "categories"), tmp_path / "categories") / "content_words.txt"
+    )
+    monkeypatch.setattr("chatview.learn.model_file.data_path", lambda _: tmp_path)
+    lists.write_text(lists.read_text(encoding="utf-8"), encoding="utf-8", newline="\r\n")
+    assert chatview.load_model(tmp_path / "m").card.target == "kind"
+    lists.write_bytes(lists.read_bytes() + b" zeppelin")
+    with pytest.raises(ReadError, match="measured the categories features another way"):
+        chatview.load_model(tmp_path / "m")
+
+
 def filled(part, value):
     def change(content):
         name = content["classifier"]["predictor"][part]["name"]
@@ -64,7 +79,7 @@ def filled(part, value):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda content: content.update(format=3), "newer"),
+        (lambda content: content.update(format=2), "newer"),
         (lambda content: content["card"]["recipe"].update(features=["os"]), "no feature group called os"),
         (lambda content: content["card"].update(classes=["one"]), "damaged"),
         (lambda content: content["classifier"].update(type="Popen"), "damaged"),

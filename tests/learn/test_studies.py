@@ -8,10 +8,9 @@ import pytest
 from scipy import stats
 
 import chatview
-from chatview.cli import main
 from chatview.data_files import data_path
+from chatview.learn.contrasts import contrast, holm
 from chatview.learn.studies import STUDIES, topics, windows
-from chatview.learn.studies.contrasts import contrast, holm
 from chatview.learn.studies.ranking import misordered
 from chatview.query.analysis import Analysis
 from chatview.state.learning import labelled_in
@@ -159,18 +158,11 @@ def test_awkward_input_gets_a_sentence(awkward_dialogue, name):
 
 
 @pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        with pytest.raises(SystemExit) as stop:
-            main(["learn", str(CALLS), *(str(LABELS) if word == "L" else word for word in line.split())])
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+def run(command):
+    return lambda line: command("learn", CALLS, *(LABELS if word == "L" else word for word in line.split()))
 
 
-def test_the_sample_beats_its_baseline(run):
+def test_the_sample_beats_its_baseline(run, full_tuning):
     assert json.loads(run("--labels L --target kind --no-leave-out --json")[1])["beats_baseline"]
 
 
@@ -183,7 +175,7 @@ def test_the_command_prints_and_writes_the_same_figures(run):
 def test_a_pseudonymised_study_names_nobody(run, tmp_path):
     labels = pl.read_csv(LABELS).with_columns(pl.col("household").replace({"Marlow": "Edith Marlow"}))
     labels.write_csv("labels.csv")
-    line = "--labels labels.csv --target kind --study scores --by household --features words --json"
+    line = "--labels labels.csv --target kind --study scores --by household --features words --folds 2 --json"
     assert "Edith" in run(line)[1]
     status, out, err = run(f"{line} --pseudonymise --without entities")
     assert status == 0

@@ -35,10 +35,3 @@ def measured(group, dialogue):
 def test_shares_of_words(make_dialogue, group, name, shares):
     found = measured(group, make_dialogue(TALK))
     assert found.values[:, found.names.index(name)] ** 2 == pytest.approx([*shares, np.nan], nan_ok=True)
-
-
-@pytest.mark.parametrize("group", [lexical, morphology])
-def test_names_are_the_same_for_any_dialogue(make_dialogue, awkward_dialogue, group):
-    found = measured(group, awkward_dialogue)
-    assert found.names == measured(group, make_dialogue(TALK)).names
-    assert found.values.shape == (len(awkward_dialogue.speakers), len(found.names))

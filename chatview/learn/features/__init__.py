@@ -15,21 +15,26 @@ class Group:
     reads_text: bool = True
     weight_beside_terms: float = 1.0
     """At full weight, timing costs a model of AMI's roles from words about a point."""
+    resources: str = ""
+    """A pattern for the files in `resources/` that its values depend on."""
 
 
 GROUPS = {
     "words": Group("Words, punctuation marks and emoji", "counts"),
     "characters": Group("Runs of two to four characters within words", "counts"),
     "surface": Group("Length, speaking rate and entropy"),
-    "categories": Group("Categories of function and content words"),
+    "categories": Group("Categories of function and content words", resources="categories/*.txt"),
     "lda": Group("Thirty LDA topics", "topics"),
     "style": Group("Character and punctuation style"),
     "structure": Group("Lines, paragraphs, quotations and signatures"),
     "entities": Group("Dates, times, addresses, links and phone numbers"),
-    "lexical": Group("Word classes"),
-    "morphology": Group("Clitics and endings"),
+    "lexical": Group("Word classes", resources="arabic/*.txt"),
+    "morphology": Group("Clitics and endings", resources="arabic/*.txt"),
     "timing": Group(
-        "Who speaks when: talk, pauses, overlaps and order", reads_text=False, weight_beside_terms=0.3
+        "Who speaks when: talk, pauses, overlaps and order",
+        reads_text=False,
+        weight_beside_terms=0.3,
+        resources="leader/*.npz",
     ),
 }
 _ARABIC_SHARE = 0.2

@@ -6,12 +6,9 @@ from chatview.learn.cases import Cases
 from chatview.learn.features.measures import FeatureOptions, Measures
 from chatview.learn.features.sums import ratio, table_totals, total
 from chatview.text.categories import shipped_categories
-from chatview.text.category_files import read_categories
 from chatview.text.language import languages_of
 from chatview.text.lexicons import Lexicon
 from chatview.text.tokens import tokens_of, word_counts
-
-__all__ = ["measure", "read_categories", "shipped_categories"]
 
 _BATCH_MATCHES = 200_000
 

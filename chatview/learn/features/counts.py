@@ -35,6 +35,12 @@ def tabulated(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
     return csr_matrix((np.ones(len(rows), np.float32), (rows, columns)), shape)
 
 
+def counts_in(rows: Ints, size: int) -> Ints:
+    """Count how often each row holds each number below `size`."""
+    places = rows + size * np.arange(len(rows))[:, None]
+    return np.bincount(places.ravel(), minlength=size * len(rows)).reshape(-1, size)
+
+
 def count_tokens(cases: Cases, tokens: Tokens, spellings: pl.Series) -> Counts:
     """Count tokens under their spellings, one for each of `tokens.vocabulary`. Null is not counted."""
     names = spellings.drop_nulls().unique().sort()

@@ -1,5 +1,7 @@
 """The `lda` group: topics by latent Dirichlet allocation, with the settings of Stark et al. (2012)."""
 
+from math import ceil
+
 import numpy as np
 
 from chatview.learn.cases import Cases
@@ -10,6 +12,8 @@ from chatview.text.stop_words import fillers_among, stop_words_among
 
 TOPICS, ALPHA, BETA = 30, 0.01, 0.1
 _PASSES, _STEPS = 5, 25
+_CHUNK_CASES, _FEWEST_UPDATES = 256, 10
+"""gensim updates once a chunk, so a small input needs more passes to converge."""
 _BATCH_CASES = 200
 
 
@@ -35,9 +39,9 @@ def fit_topics(counts: Sparse, seed: int, topics: int = TOPICS) -> Floats:
         id2word={column: str(column) for column in range(counts.shape[1])},
         alpha=ALPHA,
         eta=BETA,
-        passes=_PASSES,
+        passes=max(_PASSES, ceil(_FEWEST_UPDATES / max(1, counts.shape[0] / _CHUNK_CASES))),
         iterations=_STEPS,
-        chunksize=256,
+        chunksize=_CHUNK_CASES,
         eval_every=None,
         random_state=seed,
     )

@@ -1,10 +1,10 @@
-"""Feature groups that are measured on each case and fit nothing, so that no fold can leak into another."""
+"""Feature groups that are measured on each case and fit nothing, so that no fold can leak into another.
 
-from collections.abc import Callable
+Each has `measure(cases, options) -> Measures`. Examples are found by making each utterance a case.
+"""
+
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
-from chatview.learn.cases import Cases
 from chatview.model.arrays import Floats
 
 
@@ -22,7 +22,3 @@ class Measures:
     """Readable, and the same for every dialogue under the same options."""
     values: Floats
     """A row for each case and a column for each name. NaN is unknown."""
-
-
-Measurer: TypeAlias = Callable[[Cases, FeatureOptions], Measures]
-"""Each such group's module has one, called `measure`. Examples are found by making each utterance a case."""

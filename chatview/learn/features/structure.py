@@ -10,7 +10,8 @@ from chatview.learn.features.surface import LINE
 from chatview.model.arrays import Floats
 from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.model.labels import Unit
-from chatview.text.tokens import word_counts
+from chatview.text.sentences import sentences_and_paragraphs
+from chatview.text.tokens import tokenise, word_counts
 
 _END = r"(?:[^\p{L}]|$)"
 _GREETING = (
@@ -27,7 +28,6 @@ _FAREWELL = (
     + r"|(?m:^\s*(?:best|love|yours|thanks)[,.!]?\s*$)"
 )
 _FAREWELL_CHARS = 80
-_SENTENCE = r"[\p{L}\p{N}](?:[^.!?؟。！？\n]|[.!?][\p{L}\p{N}]|\n[^\S\n]*\p{Ll})*"
 _MAIL_CUE = (
     r"(?im)^[ \t]*(?:>|(?:from|to|sent|subject):\s|--\s*$)|wrote:\s*$|-- ?(?:original message|forwarded)"
     r"|\n.*(?:(?:phone|fax|tel)[ .:]|[0-9]{3}[-.][0-9]{4})"
@@ -38,6 +38,7 @@ _MAIL_MARKS = {
     "with mail headers in the text": r"(?im)^[ \t>]*(?:from|to|cc|subject):\s",
 }
 _SHORT_WORDS = 3
+_BATCH_ROWS = 50_000
 
 
 def measure(cases: Cases, options: FeatureOptions) -> Measures:
@@ -70,12 +71,12 @@ def measure(cases: Cases, options: FeatureOptions) -> Measures:
 def _parts(dialogue: Dialogue) -> pl.DataFrame:
     """Return each utterance's counts and, as Booleans, what it has."""
     own, written, marks = pl.col("own").str, pl.col("written").str, _MAIL_MARKS.items()
-    return _zones(dialogue).select(
+    zones = _zones(dialogue)
+    return zones.select(
         "quoted",
         "signature",
         own.count_matches(LINE).alias("lines"),
-        own.count_matches(r"(?:^|\n[^\S\n]*\n)\s*\S").alias("paragraphs"),
-        own.count_matches(_SENTENCE).alias("sentences"),
+        *_divisions(zones["own"]),
         "words",
         own.count_matches(r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]").alias("list items"),
         own.count_matches(r"(?m)^(?:\t|  )[ \t]*\S").alias("indented lines"),
@@ -88,6 +89,18 @@ def _parts(dialogue: Dialogue) -> pl.DataFrame:
         (pl.col("signature") > 0).alias("with a signature"),
         *(written.contains(pattern).alias(name) for name, pattern in marks),
     )
+
+
+def _divisions(texts: pl.Series) -> list[pl.Series]:
+    """Count each text's sentences and paragraphs, as the `tokens` table numbers them."""
+    counts = np.zeros((2, len(texts)), np.int32)
+    for first in range(0, len(texts), _BATCH_ROWS):
+        batch = texts.slice(first, _BATCH_ROWS)
+        tokens = tokenise(batch)
+        worded = np.flatnonzero(np.diff(tokens.offsets))
+        last = tokens.offsets[worded + 1] - 1
+        counts[:, first + worded] = np.array(sentences_and_paragraphs(tokens, batch))[:, last] + 1
+    return [pl.Series(name, each) for name, each in zip(("sentences", "paragraphs"), counts, strict=True)]
 
 
 def _zones(dialogue: Dialogue) -> pl.DataFrame:

@@ -114,14 +114,12 @@ def _vocabulary_counts(tokens: Tokens) -> pl.DataFrame:
     kinds, lengths = tokens.term_kinds[tokens.term_of], word_lengths(tokens).clip(max=_LONGEST_WORD)
     columns = {}
     for kind, patterns in _BY_KIND.items():
-        chosen = np.flatnonzero(kinds == kind)
-        entries = tokens.vocabulary.gather(chosen)
-        for name, pattern in patterns.items():
-            found = (
-                entries.str.count_matches(pattern) if kind is Kind.NUMBER else entries.str.contains(pattern)
-            )
-            columns[name] = np.zeros(len(kinds), np.uint16)
-            columns[name][chosen] = found.to_numpy()
+        chosen, entry = np.flatnonzero(kinds == kind), pl.first().str
+        tests = entry.count_matches if kind is Kind.NUMBER else entry.contains
+        entries = tokens.vocabulary.gather(chosen).to_frame()
+        for found in entries.select(**{name: tests(pattern) for name, pattern in patterns.items()}):
+            columns[found.name] = np.zeros(len(kinds), np.uint16)
+            columns[found.name][chosen] = found.to_numpy()
     for length in range(1, _LONGEST_WORD + 1):
         name = f"words of {length} or more letters" if length == _LONGEST_WORD else f"{length}-letter words"
         columns[name] = (lengths == length).astype(np.uint16)

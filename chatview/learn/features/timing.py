@@ -1,5 +1,6 @@
 """Who spoke when: the probabilities of Laskowski et al. 2008, the leader model's habits, and order."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,24 @@ PAPER = {
     "p_start_over": "probability of starting over another",
     "p_continue_over": "probability of continuing in overlap",
 }
+_PLAIN_WORDS = {
+    r"(.+) midway in order": r"tendency to come neither first nor last with their \1",
+    r"order of (.+), leader aside": r"lateness of their \1 among those not leading",
+    r"time of (.+)": r"lateness of their \1",
+    r"talks when others do, leader aside, in (\d+) parts": r"talk in the same phases as others (of \1)",
+    r"speaks first": "tendency to speak first",
+    r"has the ": "tendency to have the ",
+    r"\bhold(s?)\b(?: on the floor)?": r"spell\1 on the floor",
+    r"talkspurt(s?)": r"burst\1 of speech",
+}
+
+
+def described(name: str) -> str:
+    """Put a measure's name in plain words. The names themselves are keys in saved models."""
+    plain = name.removeprefix("spread of ")
+    for pattern, words in _PLAIN_WORDS.items():
+        plain = re.sub(pattern, words, plain)
+    return "contrast between speakers in " * name.startswith("spread of ") + plain
 
 
 def measure(cases: Cases, options: FeatureOptions) -> Measures:

@@ -9,6 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
+from chatview.learn.features.counts import counts_in
 from chatview.model.arrays import Floats, Ints
 
 _MOST_LISTED = 50_000
@@ -47,11 +48,6 @@ class Evidence:
 @lru_cache(16)
 def every_labelling(people: int, labels: int) -> Ints:
     return (np.arange(labels**people) // labels ** np.arange(people)[:, None] % labels).T
-
-
-def counts_in(labellings: Ints, labels: int) -> Ints:
-    places = labellings + labels * np.arange(len(labellings))[:, None]
-    return np.bincount(places.ravel(), minlength=labels * len(labellings)).reshape(-1, labels)
 
 
 def prior_of(labellings: Ints, prior: Floats) -> Floats:

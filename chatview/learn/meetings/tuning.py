@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chatview.learn.meetings.search import Evidence, counts_in, every_labelling
+from chatview.learn.features.counts import counts_in
+from chatview.learn.meetings.search import Evidence, every_labelling
 from chatview.model.arrays import Floats, Ints
 
 MOST_TRIALS = 300

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from chatview.learn import wording
+from chatview.learn.contrasts import contrast, holm
 from chatview.learn.features.measures import Measures
 from chatview.learn.scores import LEVEL
-from chatview.learn.studies.contrasts import contrast, holm
-from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, listed, table_of
+from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, table_of
 from chatview.learn.validation import Features, sample_of
 from chatview.query.phrases import counted
 
@@ -49,7 +49,7 @@ def run(inquiry: Inquiry) -> Found:
     adjusted = pl.Series(holm([row["p_value"] for row in rows]), nan_to_null=True).fill_nan(None)
     table = table_of(rows).with_columns(p_adjusted=adjusted)
     table = table.sort(pl.col("t").abs(), descending=True, nulls_last=True, maintain_order=True)
-    by, groups = listed(sample.grouping.by, "or"), int(group.max()) + 1
+    by, groups = wording.listed(sample.grouping.by, "or"), int(group.max()) + 1
     method = (
         f"Two-sided t-tests on {counted(len(sample), 'case')}. "
         + f"Those that share a {by} are not independent, so the tests are over {groups:,} groups. "
@@ -66,7 +66,7 @@ def _findings(table: pl.DataFrame, classes: tuple[str, ...]) -> tuple[str, ...]:
         nearest = table.drop_nulls("t")["feature"].unique(maintain_order=True).head(3).to_list()
         return (
             f"None of the {tests} differences tested is beyond chance, given how many were tried.",
-            *[f"The nearest are in {listed(nearest, 'and')}."] * bool(nearest),
+            *[f"The nearest are in {wording.listed(nearest, 'and')}."] * bool(nearest),
         )
     higher = sure.with_columns(more=pl.when(pl.col("t") > 0).then("class").otherwise("against"))
     said = [f"Differences beyond chance: {sure.height} of the {tests} tested."]

@@ -8,11 +8,10 @@ import polars as pl
 
 from chatview.errors import ReadError
 from chatview.learn import wording
+from chatview.learn.contrasts import holm
 from chatview.learn.labelling import Labelled
 from chatview.learn.scores import LEVEL, accuracy_of, p_value
-from chatview.learn.studies.contrasts import holm
-from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, how_scored, table_of
-from chatview.learn.studies.windows import chance_of
+from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, chance_of, how_scored, table_of
 from chatview.learn.validation import Features, sample_of, validate
 from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.query.phrases import counted
@@ -93,7 +92,7 @@ def run(inquiry: Inquiry) -> Found:
         predicted = validate(sample, alone, recipe, inquiry.step(n, len(features.raw))).predicted
         scores.append(accuracy_of(truth, predicted, group, balanced=recipe.balance))
         p_values.append(p_value(truth, predicted, group, balanced=recipe.balance))
-    rows, marks, column = list[dict[str, Any]](), [], inquiry.measure.replace(" ", "_")
+    rows, marks, column = list[dict[str, Any]](), [], recipe.measure.replace(" ", "_")
     for name, score, p in zip(features.raw, scores, holm(p_values), strict=True):
         rows.append(
             {
@@ -111,12 +110,17 @@ def run(inquiry: Inquiry) -> Found:
     best = max(marks, key=lambda mark: (mark.sure, mark.value or 0))
     findings = (
         f"Familiar pairs {'can' if best.sure else 'cannot clearly'} be told from others: the best "
-        f"{inquiry.measure}, from {best.label}, is {best.value:.0%} "
+        f"{recipe.measure}, from {best.label}, is {best.value:.0%} "
         f"against a baseline of {baseline:.0%} ({best.note}).",
         f"{int((truth == 0).sum()):,} of the {len(truth):,} conversations are between familiar pairs.",
     )
     plot = Plot(
-        "", f"{inquiry.measure.capitalize()}, with 95% intervals", tuple(marks), (), baseline, "Baseline"
+        "",
+        f"{recipe.measure.capitalize()}, with 95% intervals",
+        tuple(marks),
+        (),
+        baseline,
+        "Baseline",
     )
     method = (
         f"{how_scored(sample, recipe, features=False)} A conversation's pair are the two who say most in it. "

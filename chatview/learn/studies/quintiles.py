@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from chatview.learn import wording
+from chatview.learn.contrasts import contrast
 from chatview.learn.scores import LEVEL, accuracy_of
-from chatview.learn.studies.contrasts import contrast
 from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, how_scored, table_of
 from chatview.learn.validation import Features, sample_of, validate
 from chatview.learn.windows import words_in
@@ -21,7 +21,7 @@ def fifths(sizes: Ints) -> Ints:
 
 
 def run(inquiry: Inquiry) -> Found:
-    recipe, window, measure = inquiry.word_recipe, inquiry.window, inquiry.measure
+    recipe, window, measure = inquiry.word_recipe, inquiry.window, inquiry.recipe.measure
     sample = sample_of(inquiry.labelled, recipe)
     truth, group, sizes = sample.truth, sample.grouping.group, words_in(sample.cases)[: len(sample)]
     fifth, series = fifths(sizes), (f"{window.place.capitalize()} {window.words} words", "Whole")

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from chatview.errors import ReadError
+from chatview.learn.contrasts import known, mean_over
 from chatview.learn.features.counts import Sparse
 from chatview.learn.fitting import side_by_side
 from chatview.learn.folds import deal
 from chatview.learn.recipe import Recipe
-from chatview.learn.studies.contrasts import known, mean_over
 from chatview.learn.studies.quintiles import fifths
 from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, how_scored, table_of
 from chatview.learn.validation import Features, Sample, sample_of

@@ -1,9 +1,9 @@
 """What a study is given, and what it finds: a table, sentences and plots, all as plain values."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from chatview.learn.labelling import Labelled
@@ -30,10 +30,6 @@ class Inquiry:
     @property
     def window(self) -> Window:
         return self.recipe.window or Window("opening")
-
-    @property
-    def measure(self) -> str:
-        return "balanced accuracy" if self.recipe.balance else "accuracy"
 
     def step(self, number: int, count: int) -> Progress:
         return lambda done: self.progress((number + done) / count)
@@ -107,12 +103,11 @@ def table_of(rows: list[dict[str, Any]]) -> pl.DataFrame:
     return pl.DataFrame(rows, infer_schema_length=None).fill_nan(None)
 
 
-def listed(names: Sequence[str], word: str) -> str:
-    return f" {word} ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
-
-
 def how_scored(sample: Sample, recipe: Recipe, *, features: bool = True) -> str:
-    folds, by = min(recipe.folds, int(sample.grouping.group.max()) + 1), sample.grouping.by
+    folds = min(recipe.folds, int(sample.grouping.group.max()) + 1)
     used = f", on {', '.join(recipe.settled(sample.cases.dialogue).features)}" * features
-    apart = f", with each {listed(by, 'and')} in one fold" * bool(by)
-    return f"{counted(len(sample), 'case')} in {folds} folds{apart}{used}."
+    return f"{counted(len(sample), 'case')} in {folds} folds{sample.grouping.apart}{used}."
+
+
+def chance_of(sample: Sample, balanced: bool) -> float:
+    return 1 / len(sample.classes) if balanced else float(np.bincount(sample.truth).max() / len(sample))

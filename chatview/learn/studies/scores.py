@@ -7,8 +7,8 @@ import numpy as np
 
 from chatview.errors import ReadError
 from chatview.learn import wording
+from chatview.learn.contrasts import contrast, holm, known, mean_over
 from chatview.learn.scores import LEVEL, scores_of
-from chatview.learn.studies.contrasts import contrast, holm, known, mean_over
 from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, how_scored, table_of
 from chatview.learn.validation import Features, sample_of, validate
 from chatview.query.phrases import counted
@@ -72,7 +72,7 @@ def run(inquiry: Inquiry) -> Found:
         ),
     ]
     scores = scores_of(sample.truth, found.predicted, group)
-    if (scores.balanced_p_value if recipe.balance else scores.accuracy_p_value) >= LEVEL:
+    if scores.p_value(recipe.balance) >= LEVEL:
         findings.insert(0, "The model does not beat the baseline, so its scores may mean nothing.")
     notices = [*sample.notices, *(each for each in by.notices if each not in sample.notices)]
     if left := len(sample) - sum(map(len, members.values())):

@@ -7,10 +7,10 @@ import numpy as np
 
 from chatview.errors import ReadError
 from chatview.learn import wording
+from chatview.learn.contrasts import holm, known, mean_over
 from chatview.learn.features import lda
 from chatview.learn.features.counts import Sparse
 from chatview.learn.scores import LEVEL, accuracy_of, p_value
-from chatview.learn.studies.contrasts import holm, known, mean_over
 from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, table_of
 from chatview.learn.validation import Sample, sample_of
 from chatview.learn.windows import windowed, words_in

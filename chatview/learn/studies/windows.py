@@ -9,7 +9,7 @@ import numpy as np
 from chatview.learn import wording
 from chatview.learn.recipe import PLACES, Window
 from chatview.learn.scores import Estimate, accuracy_of, mean_of
-from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, how_scored, table_of
+from chatview.learn.studies.result import Found, Inquiry, Mark, Plot, chance_of, how_scored, table_of
 from chatview.learn.validation import Features, Sample, sample_of, validate
 from chatview.learn.windows import words_in
 from chatview.model.arrays import Floats
@@ -19,10 +19,6 @@ TRIALS = 4
 _SERIES = ("Opening", "Closing", "Random stretch", "Whole")
 Hits: TypeAlias = dict[Window | None, Floats]
 """Whether each trial got each case right, by window."""
-
-
-def chance_of(sample: Sample, balanced: bool) -> float:
-    return 1 / len(sample.classes) if balanced else float(np.bincount(sample.truth).max() / len(sample))
 
 
 def run(inquiry: Inquiry) -> Found:
@@ -49,7 +45,7 @@ def run(inquiry: Inquiry) -> Found:
     rows, marks = _figures(hits, sample, inquiry)
     plot = Plot(
         "",
-        f"{inquiry.measure.capitalize()}, with 95% intervals",
+        f"{inquiry.recipe.measure.capitalize()}, with 95% intervals",
         tuple(marks),
         _SERIES,
         chance_of(sample, recipe.balance),
@@ -80,7 +76,7 @@ def _figures(hits: Hits, sample: Sample, inquiry: Inquiry) -> tuple[list[dict[st
             {
                 "place": window.place if window else "whole",
                 "words": window.words if window else None,
-                inquiry.measure.replace(" ", "_"): value,
+                inquiry.recipe.measure.replace(" ", "_"): value,
                 "low": low,
                 "high": high,
                 "trial_sd": float(np.std([one.value for one in each], ddof=1)) if len(each) > 1 else None,
@@ -106,9 +102,9 @@ def _findings(hits: Hits, marks: list[Mark], sample: Sample, inquiry: Inquiry) -
     doubt = "Even whole cases do not clearly beat the baseline, so this may all be chance."
     return (
         *[doubt] * ((marks[-1].low or 0) <= baseline),
-        f"From {chosen} words, {inquiry.measure} is {opening:.0%} for openings, {closing:.0%} for closings "
-        f"and {stretch:.0%} for random stretches. Whole cases give {marks[-1].value:.0%}; "
-        f"the baseline is {baseline:.0%}.",
+        f"From {chosen} words, {inquiry.recipe.measure} is {opening:.0%} for openings, "
+        f"{closing:.0%} for closings and {stretch:.0%} for random stretches. "
+        f"Whole cases give {marks[-1].value:.0%}; the baseline is {baseline:.0%}.",
         *map(lead, sorted({chosen, min(window.words for window in hits if window)})),
     )
 
