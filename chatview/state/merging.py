@@ -47,6 +47,22 @@ def merged(old: Dialogue, new: Dialogue) -> Dialogue:
     return replace(whole, utterances=whole.utterances.with_columns(reply_to=reply_to), extras=extras)
 
 
+def renamed_conversations(part: Dialogue, whole: Dialogue) -> dict[str, str]:
+    """Return the names that a merge gave to conversations of `part` which it did not keep apart.
+
+    Each goes where most of its utterances went, counting those that just one conversation of `whole` holds.
+    """
+    gone = set(part.conversations) - set(whole.conversations)
+    if not gone:
+        return {}
+    same = ["start", "end", "text"]
+    old, new = (each.utterances.select("conversation", *same) for each in (part, whole))
+    votes = old.join(new.unique().unique(same, keep="none"), on=same, nulls_equal=True, suffix="_now")
+    ranked = votes.group_by("conversation", "conversation_now").len().sort("len", "conversation_now")
+    names = {part.conversations[was]: whole.conversations[now] for was, now, _ in ranked.iter_rows()}
+    return {was: now for was, now in names.items() if was in gone}
+
+
 def _rows(dialogue: Dialogue, first_id: int) -> pl.DataFrame:
     """Return the utterances with names in place of numbers, as a reader gives them."""
     table, people = dialogue.utterances, pl.Series(dialogue.written_names, dtype=pl.String)

@@ -84,14 +84,35 @@ def _read(
     return dialogue
 
 
+def _following(edits: Edits, names: Mapping[str, str]) -> Edits:
+    """Give conversations their new names. Notes and corrections find theirs by their utterances."""
+
+    def now(name: str) -> str:
+        return names.get(name, name)
+
+    columns = tuple(
+        replace(
+            column, labels=tuple(replace(each, conversation=now(each.conversation)) for each in column.labels)
+        )
+        for column in edits.labels
+    )
+    selections = tuple(
+        replace(each, conversations=tuple(map(now, each.conversations))) for each in edits.selections
+    )
+    return replace(edits, labels=columns, selections=selections)
+
+
 def _joined(first: Project, second: Project) -> Project:
     from chatview.query.label_placing import joined_columns
-    from chatview.state.merging import merged
+    from chatview.state.merging import merged, renamed_conversations
 
     dialogue = merged(first.dialogue, second.dialogue)
-    work: dict[str, Any] = {"labels": joined_columns(first.edits.labels, second.edits.labels)}
+    added = second.edits
+    if added.labels or added.selections:
+        added = _following(added, renamed_conversations(second.dialogue, dialogue))
+    work: dict[str, Any] = {"labels": joined_columns(first.edits.labels, added.labels)}
     for kind in {each.name for each in fields(Edits)} - set(work):
         own = getattr(first.edits, kind)
-        work[kind] = own + tuple(each for each in getattr(second.edits, kind) if each not in own)
+        work[kind] = own + tuple(each for each in getattr(added, kind) if each not in own)
     layers = first.layers if len(dialogue) == len(first.dialogue) else {}
     return replace(first, dialogue=dialogue, layers=layers, edits=Edits(**work))

@@ -8,6 +8,7 @@ import chatview
 from chatview.errors import ReadError
 from chatview.model.edits import Action, Correction, Edits, Note
 from chatview.model.keys import key_of
+from chatview.model.labels import Label, LabelColumn, Unit
 from chatview.state.merging import merged
 from chatview.store.project import Project, write_project
 
@@ -38,6 +39,20 @@ def test_every_message_is_there_once(make_dialogue, end, start):
     start = min(2 * start, end // 2 * 2)
     whole = merged(make_dialogue(CHAT[:end]), make_dialogue(CHAT[start:] or CHAT))
     assert whole.text.to_list() == [text for _, _, text in CHAT]
+
+
+@pytest.mark.parametrize("rows", [CHAT, CHAT[6:12]])
+def test_labels_follow_a_conversation_that_joining_renames(tmp_path, rows):
+    write_project(tmp_path / "a.chatview", Project(chatview.read(export(tmp_path / "chat.txt", CHAT[4:15]))))
+    kind = LabelColumn("kind", Unit.CONVERSATION, (Label("copy", "", "family"),))
+    role = LabelColumn("role", Unit.PARTICIPANT, (Label("copy", "Ben", "host"),))
+    copy = chatview.read(export(tmp_path / "copy.txt", rows))
+    write_project(tmp_path / "b.chatview", Project(copy, edits=Edits(labels=(kind, role))))
+    both = chatview.load(tmp_path / "a.chatview", tmp_path / "b.chatview")
+    assert both.table("labels").select("conversation", "label").rows() == [
+        ("chat", "family"),
+        ("chat", "host"),
+    ]
 
 
 def test_replies_extras_and_zones_survive(make_dialogue):
