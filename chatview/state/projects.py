@@ -20,7 +20,7 @@ from chatview.store.project import Method, Project, View
 def project_of(workspace: Workspace, front: str = "") -> Project:
     """Return the real work, whether or not it is shown in disguise. Nothing is copied."""
     source = workspace.source
-    view = View(workspace.stored_selection(), _label_words(source), front)
+    view = View(workspace.stored_selection(), _label_words(source), front, workspace.compared)
     return Project(source.dialogue, source.layers, _method(workspace.plan, source), workspace.edits, view)
 
 
@@ -113,7 +113,7 @@ def analysed(
     uninstalled = {name: layer for name, layer in layers.items() if name not in available()}
     layers = {analyser.name: layers[analyser.name] for analyser in analysers} | uninstalled
     workspace = Workspace(Analysis(project.dialogue, layers, plan.settings), edits=project.edits)
-    workspace.plan = plan
+    workspace.plan, workspace.compared = plan, project.view.compared
     _show_topics(workspace, _view_under(project, asked))
     return workspace
 
@@ -123,6 +123,7 @@ def opened(project: Project, asked: Plan, cache: Cache | None) -> Workspace:
     plan, view = plan_for(project, asked), _view_under(project, asked)
     analysis = Analysis(project.dialogue, current_layers(project, plan), plan.settings)
     workspace = Workspace(analysis, cache, project.edits)
+    workspace.compared = view.compared
     workspace.analyse(plan)
     if view == View():
         return workspace
@@ -150,7 +151,7 @@ def _view_under(project: Project, asked: Plan) -> View:
     """Settings for topics that are given now outrank the level and labels that were saved."""
     view = project.view
     if any(key.startswith("topics.") for key in asked.settings):
-        return View(replace(view.selection, topics=(), topic_level=None), None, view.front)
+        return replace(view, selection=replace(view.selection, topics=(), topic_level=None), label_words=None)
     return view
 
 

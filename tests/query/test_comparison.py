@@ -21,6 +21,20 @@ def row_of(table, name, kind="word"):
     return table.filter(kind=kind, name=name).row(0, named=True)
 
 
+def test_talk_time_differs_where_the_number_of_turns_does_not(tmp_path):
+    turns = [(10 * n, "Ana" if n % 2 else "Ben", 7.5 if (n < 80) == n % 2 else 2.5) for n in range(160)]
+    lines = [f"SPEAKER call 1 {at} {length} <NA> <NA> {who} <NA> <NA>" for at, who, length in turns]
+    (tmp_path / "call.rttm").write_text("\n".join(lines))
+    analysis = chatview.analyse(chatview.read(tmp_path / "call.rttm"), only=["timing"], cache=False)
+    table = compare(analysis, analysis.select(end=800)).table
+    assert row_of(table, "Ana", "speaker")["more_in"] is None
+    talk = table.filter(kind="talk", name="Ana").select("count_a", "count_b", "rate_a", "rate_b", "sureness")
+    assert talk.row(0) == (300, 100, 0.75, 0.25, "sure")
+    # One long turn is many seconds, but a single witness.
+    few = compare(analysis, analysis.select(start=10, end=20), analysis.select(start=20, end=30)).table
+    assert set(few["sureness"]) == {"unclear"}
+
+
 def chatter(count, seed=0):
     chance = random.Random(seed)
     words = [f"w{n}" for n in range(300)]

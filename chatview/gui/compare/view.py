@@ -21,7 +21,7 @@ from chatview.query.comparison import wording
 from chatview.query.comparison.sides import NothingToCompare
 from chatview.query.comparison.statistics import BY_CHOICE
 from chatview.query.comparison.table import Comparison, compare, strongest
-from chatview.query.talk.recordings import is_wordless
+from chatview.query.talk.recordings import is_recorded, is_wordless
 from chatview.state.background import in_background
 from chatview.state.workspace import Change, Excerpt, Workspace
 
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 _TITLES = {
     "word": "Words",
     "speaker": "People",
+    "talk": "Talk time",
     "mood": "Mood",
     "topic": "Topics",
     "entity": "Entities",
@@ -51,7 +52,7 @@ class CompareView(QWidget):
         self.comparison: Comparison | None = None
         self._asked: object = None
         """The analysis and selections of the comparison that is shown or under way."""
-        self._busy = self._listed = self._chosen_by_user = False
+        self._busy = self._listed = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._start)
         self.a = SideChooser("A", workspace, self._new_way_for_a, self._chosen)
@@ -72,12 +73,13 @@ class CompareView(QWidget):
         self.message = label("", "muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._lay_out()
-        self._titles = {"speaker": _TITLES["speaker"]} if is_wordless(workspace.dialogue) else _TITLES
-        if self._titles is not _TITLES:
-            self.tabs[_TITLES["speaker"]].setChecked(True)
-            for name, tab in self.tabs.items():
-                tab.setHidden(name not in self._titles.values())
-            self.common.hide()
+        wordless = is_wordless(workspace.dialogue)
+        kinds = {"speaker"} if wordless else set(_TITLES) - {"talk"}
+        kinds |= {"talk"} if is_recorded(workspace.dialogue) else set()
+        self._titles = {kind: title for kind, title in _TITLES.items() if kind in kinds}
+        for kind in set(_TITLES) - kinds:
+            self.tabs[_TITLES[kind]].hide()
+        self.common.setHidden(wordless)
         workspace.listen(self._on_change)
 
     def _lay_out(self) -> None:
@@ -121,7 +123,7 @@ class CompareView(QWidget):
         self._chosen()
 
     def _chosen(self) -> None:
-        self._chosen_by_user = True
+        self.workspace.compared = self.a.state, self.b.state
         self._refresh()
 
     def _on_change(self, change: Change) -> None:
@@ -136,7 +138,9 @@ class CompareView(QWidget):
     def _list_choices(self) -> None:
         """Until the user chooses, follow the selection, or with none compare the halves."""
         a, b = self.a.state, self.b.state
-        if not self._chosen_by_user:
+        if len(self.workspace.compared) == 2:
+            a, b = self.workspace.compared
+        else:
             ways = (HALF, HALF) if self.workspace.selection == Selection() else (CURRENT, REST)
             if ways != (a[0], b[0]):
                 a, b, self._listed = (ways[0], ""), (ways[1], ""), False
@@ -210,9 +214,8 @@ class CompareView(QWidget):
             most = (_OVERVIEW_WORDS if kind == "word" else _OVERVIEW_OTHERS) if overview else _MOST_A_SIDE
             part = strongest(table.filter(kind=kind), most)
             if part.height:
-                unit = "per 1,000 words" if kind == "word" else "share of utterances"
                 part = part.sort("z", descending=True) if overview else part
-                rows += [{"heading": title, "unit": unit}, *part.to_dicts()]
+                rows += [{"heading": title, "unit": wording.unit(kind)}, *part.to_dicts()]
         return rows
 
     def _open(self, shown: Row, side: str) -> None:

@@ -10,6 +10,8 @@ import polars as pl
 from chatview.model.arrays import Bools, Ints, offsets_of
 from chatview.model.selection import PickKind
 from chatview.query.layered import Layered
+from chatview.query.phrases import SECOND
+from chatview.query.talk.recordings import shows_talk
 from chatview.text.stop_words import fillers_among, stop_words_among
 from chatview.text.tokens import Kind, tokens_of
 
@@ -25,6 +27,8 @@ class Features:
     """A sparse matrix of truth values, with a row for each compared utterance and a column for each name."""
     sizes: Ints
     """What each utterance adds to the total that rates are shares of."""
+    per_count: int = 1
+    """How much of `sizes` is counted as one. Where it is more, `holds` has amounts for truth values."""
 
     def holders(self, number: int) -> Ints:
         """Return the places, among the compared utterances, of those that hold a feature."""
@@ -62,6 +66,15 @@ def _members(kind: PickKind) -> Callable[[Layered, Bools], Features]:
     )
 
 
+def _talk(layered: Layered, compared: Bools) -> Features | None:
+    """Each speaker's time in a recording, counted in seconds."""
+    if not shows_talk(layered):
+        return None
+    speakers = _members("speakers")(layered, compared)
+    talk_ms = layered.columns["_talk_ms"].filter(compared).fill_null(0).cast(pl.Int64).to_numpy()
+    return Features(speakers.names, speakers.holds.multiply(talk_ms[:, None]).tocsr(), talk_ms, SECOND)
+
+
 def _moods(layered: Layered, compared: Bools) -> Features | None:
     """Rates are shares of the utterances whose mood was analysed."""
     if "sentiment" not in layered.columns:
@@ -86,6 +99,7 @@ def _links(layered: Layered, compared: Bools) -> Features | None:
 KINDS: dict[str, Callable[[Layered, Bools], Features | None]] = {
     "word": _words,
     "speaker": _members("speakers"),
+    "talk": _talk,
     "mood": _moods,
     "topic": _members("topics"),
     "entity": _members("entities"),

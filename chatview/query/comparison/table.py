@@ -1,5 +1,6 @@
 """The table of differences between two selections, and the utterances behind each row."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -17,7 +18,12 @@ _PRIOR_WORDS, _PRIOR_UTTERANCES = 500, 10
 _PRIOR_SHARE = 0.1
 """The prior grows with the text. A fixed one would bury whatever only one side of a large chat says."""
 _LONGEST_STRETCH, _FEWEST_STRETCHES = 100, 100
-_PICKED_AS: dict[str, PickKind] = {"speaker": "speakers", "link": "speakers", "topic": "topics"}
+_PICKED_AS: dict[str, PickKind] = {
+    "speaker": "speakers",
+    "talk": "speakers",
+    "link": "speakers",
+    "topic": "topics",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +102,9 @@ def _differences(
     in_a, in_b = (found.holds[side == sign].sum(axis=0).astype(np.int64) for sign in (1, -1))
     total_a, total_b = (int(found.sizes[side == sign].sum()) for sign in (1, -1))
     numbers = np.flatnonzero(in_a + in_b)
-    in_a, in_b, chosen = in_a[numbers], in_b[numbers], chosen[numbers]
+    rate_a, rate_b, chosen = in_a[numbers] / total_a, in_b[numbers] / total_b, chosen[numbers]
+    in_a, in_b = (np.ceil(each[numbers] / found.per_count).astype(np.int64) for each in (in_a, in_b))
+    total_a, total_b = (math.ceil(each / found.per_count) for each in (total_a, total_b))
     prior_size = max(
         _PRIOR_WORDS if kind == "word" else _PRIOR_UTTERANCES, _PRIOR_SHARE * (total_a + total_b)
     )
@@ -104,7 +112,7 @@ def _differences(
     p_values = chance(found.holds, found.sizes, side, stretch)[numbers]
     adjusted, sureness = corrected(p_values, np.where(chosen, 0, in_a + in_b), families)
     sureness = np.where(chosen, SURENESS.index(BY_CHOICE), sureness)
-    lean = np.sign(in_a * total_b - in_b * total_a)
+    lean = np.sign(rate_a - rate_b).astype(np.int64)
     table = pl.DataFrame(
         {
             "kind": pl.repeat(kind, len(numbers), eager=True),
@@ -115,8 +123,8 @@ def _differences(
             "count_b": in_b,
             "total_a": np.full(len(numbers), total_a),
             "total_b": np.full(len(numbers), total_b),
-            "rate_a": in_a / total_a,
-            "rate_b": in_b / total_b,
+            "rate_a": rate_a,
+            "rate_b": rate_b,
             "log_odds": log_odds.round(4),
             "z": z.round(4),
             "p_adjusted": pl.Series(np.where(chosen, np.nan, adjusted)).fill_nan(None),

@@ -17,6 +17,10 @@ MEANINGS = {
 }
 
 
+def unit(kind: str) -> str:
+    return {"word": "per 1,000 words", "talk": "share of seconds"}.get(kind, "share of utterances")
+
+
 def rate(kind: str, share: float) -> str:
     """Write a word's rate for each thousand words, and any other as a percentage."""
     figure = share * (1000 if kind == "word" else 100)
@@ -38,8 +42,9 @@ def difference(row: Mapping[str, Any]) -> str:
 
 def figures(row: Mapping[str, Any], side: str) -> str:
     count, share = row[f"count_{side.lower()}"], row[f"rate_{side.lower()}"]
-    unit = " per 1,000 words" if row["kind"] == "word" else ""
-    return f"{side}: {counted(count, 'utterance')}, {rate(row['kind'], share)}{unit}"
+    kind = row["kind"]
+    amount = counted(count, "second" if kind == "talk" else "utterance")
+    return f"{side}: {amount}, {rate(kind, share)}" + f" {unit(kind)}" * (kind == "word")
 
 
 def summary(comparison: Comparison) -> str:
