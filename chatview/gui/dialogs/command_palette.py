@@ -70,7 +70,7 @@ class CommandPalette(QWidget):
         self.offers: list[Offer] = []
         prompt = "Find a command" + ", person, topic, entity or conversation" * bool(self._workspace)
         self.typed = named(QLineEdit(placeholderText=prompt, maxLength=200), "palette_text", prompt)
-        self.list = named(QListWidget(uniformItemSizes=True), "palette_list", "Matches")
+        self.list = named(QListWidget(), "palette_list", "Matches")
         self.list.setItemDelegate(_Rows(self))
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
