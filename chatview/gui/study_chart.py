@@ -15,7 +15,7 @@ from chatview.gui.theme import Size, colour, font
 from chatview.learn.studies.result import Mark, Plot, StudyResult
 
 _MARGIN_PX, _GAP_PX, _LINE_PX, _AXIS_PX = 20, 28, 22, 46
-_ROW_PX, _TALLEST_ROW_PX, _LINES_PX, _DODGE_PX = 24, 48, 320, 12
+_ROW_PX, _TALLEST_ROW_PX, _LINES_PX, _DODGE_PX = 24, 48, 220, 12
 _WRAP = Qt.TextFlag.TextWordWrap
 _SHAPES = (
     (),

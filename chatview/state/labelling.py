@@ -1,7 +1,7 @@
 """Sets and reads an open dialogue's label columns. Each change is one step to undo.
 
 A column is known by its real name and by whether it is predicted, so typed labels and predictions of one
-thing stand side by side. Cases go by today's real names, or with `shown` by the stand-ins on display.
+thing stand side by side. Cases go by number, which a disguise leaves alone.
 """
 
 from dataclasses import replace
@@ -11,7 +11,7 @@ import polars as pl
 from chatview.errors import UsageError
 from chatview.model.labels import LabelColumn, Unit
 from chatview.query.label_placing import Placer, numbered
-from chatview.query.labels import listed, named_cases
+from chatview.query.labels import listed
 from chatview.state.workspace import Workspace
 
 
@@ -52,36 +52,12 @@ def rename_label(workspace: Workspace, name: str, new: str) -> None:
     _keep(workspace, tuple(replace(each, name=new) if each.name == name else each for each in columns))
 
 
-def remove_column(workspace: Workspace, name: str, *, predicted: bool = False) -> None:
-    old = column_named(workspace, name, predicted=predicted)
-    _keep(workspace, tuple(each for each in workspace.edits.labels if each is not old))
-
-
 def remove_label(workspace: Workspace, name: str, *, only_predictions: bool = False) -> None:
     """Remove a label's predictions and, in the same step, what was typed."""
     gone = {(name, True), (name, only_predictions)}
     _keep(
         workspace, tuple(each for each in workspace.edits.labels if (each.name, each.predicted) not in gone)
     )
-
-
-def set_label(
-    workspace: Workspace,
-    name: str,
-    value: str,
-    *,
-    conversation: int | None = None,
-    speaker: int | None = None,
-) -> None:
-    """Type one label, or with no `value` clear it. Cases go by number, which a disguise leaves alone.
-
-    The first label makes the column, and what it is given for decides the unit.
-    """
-    case = {"conversation": conversation, "speaker": speaker}
-    case = {part: number for part, number in case.items() if number is not None}
-    unit = _unit(set(case))
-    cell = pl.DataFrame([case], dict.fromkeys(case, pl.Int32)).with_columns(label=pl.lit(value))
-    set_column(workspace, with_labels(workspace, name, unit, cell))
 
 
 def with_labels(workspace: Workspace, name: str, unit: Unit, cases: pl.DataFrame) -> LabelColumn:
@@ -115,7 +91,6 @@ def column_from_frame(
     *,
     predicted: bool = False,
     note: str = "",
-    shown: bool = False,
 ) -> tuple[LabelColumn, pl.DataFrame]:
     """Return a column for `set_column`, and the rows that name no case of this dialogue, or several.
 
@@ -135,7 +110,7 @@ def column_from_frame(
         pl.col("label").cast(pl.String).str.strip_chars(),
         pl.col("probability").cast(pl.Float64).fill_nan(None),
     )
-    dialogue = (workspace.analysis if shown else workspace.edited).dialogue
+    dialogue = workspace.edited.dialogue
     cases, on = numbered(dialogue, names).with_row_index(), list(unit.columns)
     found = cases.drop_nulls(on)
     if unit is Unit.PARTICIPANT:
@@ -149,25 +124,6 @@ def column_from_frame(
     labels = _placer(workspace).lasting(unit, found.unique(on, keep="first", maintain_order=True))
     left = frame.filter(~cases["index"].is_in(found["index"].implode()))
     return LabelColumn(name, unit, labels, predicted, note), left
-
-
-def labels_frame(
-    workspace: Workspace, unit: Unit, *, predicted: bool = False, shown: bool = False
-) -> pl.DataFrame:
-    """Return a row for each labelled case of a unit: the columns that name it, then one for each label.
-
-    A label called `speaker` or `conversation` becomes `label_speaker` or `label_conversation`.
-    """
-    analysis, on = workspace.analysis if shown else workspace.edited, list(unit.columns)
-    frame = pl.DataFrame(schema=dict.fromkeys(on, pl.String))
-    for column in analysis.labels:
-        if (column.unit, column.predicted) == (unit, predicted):
-            name = column.name
-            while name in ("conversation", "speaker", *frame.columns):
-                name = f"label_{name}"
-            cases = named_cases(analysis.dialogue, column).select(*on, pl.col("label").alias(name))
-            frame = frame.join(cases, on=on, how="full", coalesce=True, maintain_order="left_right")
-    return frame
 
 
 def _unit(parts: set[str]) -> Unit:

@@ -120,7 +120,7 @@ def test_the_keyboard_renames_and_opens_the_row_menu(window):
     people.setFocus()
     QTest.keyClick(people, Qt.Key.Key_F2)
     answer(window, " ")
-    assert "empty" in shown(window, QDialog).advice.text()
+    assert "empty" in shown(window, QDialog).problem.text()
     answer(window, "Ana  Ruiz")
     assert counts(people)["Ana Ruiz"] == 3
     QTest.keyClick(people, Qt.Key.Key_F10, Qt.KeyboardModifier.ShiftModifier)
@@ -144,7 +144,7 @@ def test_an_entity_is_added_from_an_utterance_and_retyped(window):
     entities = window.viewer.timeline.entities.body
     on_utterance(window, 0, "e")
     answer(window, "blue fo")
-    assert "Nobody says" in shown(window, QDialog).advice.text()
+    assert "Nobody says" in shown(window, QDialog).problem.text()
     answer(window, "x")
     click_entry(row_menu(entities, "blue fox"), "Change its type")
     press(window, "ORG")

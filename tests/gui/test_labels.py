@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QMenu
 
 from chatview.engine.registry import Plan
 from chatview.gui.compare.side import choices
-from chatview.state.labelling import column_from_frame, remove_column, set_column
+from chatview.state.labelling import column_from_frame, remove_label, set_column
 
 
 def test_predictions_are_picked_and_coloured_as_predictions(open_window, qtbot):
@@ -26,5 +26,5 @@ def test_predictions_are_picked_and_coloured_as_predictions(open_window, qtbot):
     graph = window.graph
     graph.bar.label_choices["team", True].trigger()
     qtbot.waitUntil(lambda: graph.figure.legend.note.startswith("Predicted by a model. Right 80%."))
-    remove_column(workspace, "team", predicted=True)
+    remove_label(workspace, "team", only_predictions=True)
     assert graph.look.colour_by == "kind" and not graph.bar.label_choices

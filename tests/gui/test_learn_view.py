@@ -23,7 +23,7 @@ from chatview.gui.study_chart import StudyChart
 from chatview.model.labels import LabelColumn, Unit
 from chatview.state import labelling
 from chatview.state.disguising import pseudonymise, show_real_names
-from chatview.state.label_sheet import Lesson
+from chatview.state.label_sheet import Lesson, give_label
 from chatview.state.opening import Request
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
@@ -54,6 +54,7 @@ def calls(tmp_path):
 class Driver:
     def __init__(self, qtbot, window):
         self.qtbot, self.window, self.workspace = qtbot, window, window.workspace
+        window.resize(1100, 480)  # Painting the sheet is most of the cost.
         self.click(window.viewer.toolbar.tabs["Learn"])
         self.view = window.viewer.view("Learn")
         self.sheet = self.view.labels.sheet
@@ -93,7 +94,8 @@ class Driver:
         for key in [each for part in keys for each in (part if isinstance(part, str) else [part])]:
             assert QApplication.focusWidget()
             self.qtbot.keyClick(QApplication.focusWidget(), key)
-            QApplication.processEvents()
+            if not isinstance(key, str):
+                QApplication.processEvents()
 
     def column(self, field):
         rows = self.sheet.rows
@@ -114,6 +116,7 @@ class Driver:
         self.click(self.view.options)
         dialog = self.dialog(OptionsDialog)
         dialog.folds.setValue(2)
+        dialog.groups["characters"].setChecked(False)
         dialog.learner.setCurrentIndex(dialog.learner.findData(learner))
         dialog.assign.setCurrentIndex(dialog.assign.findData(assign))
         self.click(dialog.buttons["OK"])
@@ -168,14 +171,7 @@ def test_typing_completes_moves_on_fills_clears_and_undoes(learn):
     assert learn.column("label")[:5] == ["business", "<b>&", "business", "", ""]
 
 
-def test_a_click_elsewhere_keeps_what_was_typed_for_its_own_row(learn):
-    learn.new_label("kind")
-    learn.type("10", Key.Key_Return, "1")
-    learn.cell(learn.sheet, 5)
-    assert learn.column("label")[:6] == ["10", "1", "", "", "", ""]
-
-
-def test_sorting_goes_by_numbers_and_typing_follows_the_sorted_rows(learn):
+def test_typing_follows_rows_sorted_by_number_and_outlasts_a_click_elsewhere(learn):
     learn.new_label("kind")
     header = learn.sheet.horizontalHeader()
     for _ in range(2):
@@ -184,8 +180,13 @@ def test_sorting_goes_by_numbers_and_typing_follows_the_sorted_rows(learn):
         )
     assert learn.column("conversation")[:2] == ["call 24", "call 23"]
     learn.cell(learn.sheet, 0)
-    learn.type("last", Key.Key_Return)
-    assert labelling.labels_frame(learn.workspace, Unit.CONVERSATION).rows() == [("call 24", "last")]
+    learn.type("10", Key.Key_Return)
+    assert learn.workspace.analysis.table("labels").select("conversation", "label").rows() == [
+        ("call 24", "10")
+    ]
+    learn.type("1")
+    learn.cell(learn.sheet, 3)
+    assert learn.column("label")[:4] == ["10", "1", "", ""]
 
 
 def test_import_reports_strays_is_one_step_and_is_never_written_over(learn, calls, tmp_path):
@@ -232,7 +233,7 @@ def test_a_result_opens_its_cases_goes_stale_and_labels_the_rest(learn, tmp_path
     )
     learn.press("Result")
     assert not learn.view.result.stale.isVisible()
-    labelling.set_label(learn.workspace, "kind", "business", conversation=2)
+    give_label(learn.workspace, learn.view.subject, pl.DataFrame({"conversation": [2]}), "business")
     assert "Out of date: the labels have changed" in learn.words()
     learn.command("Delete this label")
     learn.qtbot.waitUntil((tmp_path / "kind.model").exists)
@@ -248,12 +249,6 @@ def test_a_result_opens_its_cases_goes_stale_and_labels_the_rest(learn, tmp_path
     learn.pick_file(tmp_path / "out.csv")
     learn.qtbot.waitUntil((tmp_path / "out.csv").exists)
     assert pl.read_csv(tmp_path / "out.csv")["predicted_sort"].to_list()[LABELLED:] == KINDS[LABELLED:]
-    (menu := learn.view.labels.filter.menu()).aboutToShow.emit()
-    menu.actions()[1].trigger()
-    assert set(learn.column("predicted")) == {"family"}
-    learn.press("Colour the graph")
-    assert learn.window.graph.isVisible()
-    assert learn.window.graph.look.label == ("sort", True)
 
 
 def test_a_label_that_cannot_be_learned_says_so_first_and_a_tree_gives_rules(learn):

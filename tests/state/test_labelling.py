@@ -17,7 +17,7 @@ from chatview.query.corrections.corrector import Corrector
 from chatview.query.graphs import build_graph
 from chatview.query.graphs.appearance import Look, appearance
 from chatview.state.disguising import pseudonymise
-from chatview.state.labelling import column_from_frame, labels_frame, remove_column, set_column, set_label
+from chatview.state.labelling import column_from_frame, remove_label, set_column, with_labels
 from chatview.state.opening import Request, read_request
 from chatview.state.projects import disguised_project_of, project_of
 from chatview.state.workspace import Workspace
@@ -45,8 +45,13 @@ def work(make_dialogue):
     return workspace
 
 
+def set_label(workspace, name, value, speaker):
+    case = pl.DataFrame({"speaker": [speaker], "label": [value]})
+    set_column(workspace, with_labels(workspace, name, Unit.SPEAKER, case))
+
+
 def teams(workspace):
-    return dict(labels_frame(workspace, Unit.SPEAKER).iter_rows())
+    return dict(workspace.edited.table("labels").select("speaker", "label").drop_nulls().iter_rows())
 
 
 def test_labels_and_predictions_are_columns_and_filters(work):
@@ -87,7 +92,7 @@ def test_a_pick_keeps_its_meaning_when_values_are_renumbered(work):
     assert work.listed_rows.tolist() == [0, 2]
     set_label(work, "team", "red", speaker=2)
     assert work.listed_rows.tolist() == [0, 2, 3]
-    remove_column(work, "team")
+    remove_label(work, "team")
     assert work.selection == Selection()
 
 
@@ -163,5 +168,5 @@ def test_labels_survive_awkward_dialogues(awkward_dialogue):
     for unit in Unit:
         cases = workspace.analysis.table("utterances").select(*unit.columns, label=pl.lit("x")).drop_nulls()
         assert put(workspace, unit.name, cases).is_empty()
-        assert labels_frame(workspace, unit).height == cases.n_unique()
+        assert workspace.analysis.labels[-1].cases.height == cases.n_unique()
         assert workspace.analysis.table("utterances")[f"label_{unit.name}"].count() == cases.height

@@ -30,6 +30,10 @@ class _Editor(Dialog):
             self._workspace.edit(edits)
         self.accept()
 
+    def _tab_to(self, words: WordsField) -> None:
+        """Words typed after the tag and a Tab would be lost on the colours, so those come last."""
+        self.setTabOrder(self.tag.box, words)
+
     def _quotation(self, row: int) -> QWidget:
         return ElidedLabel(in_quotes(self._workspace.dialogue, row, 70), "muted")
 
@@ -57,6 +61,7 @@ class NewNoteDialog(_Editor):
             buttons={"Cancel": self.reject, "Save": self._save},
         )
         self._describe()
+        self._tab_to(self.words)
         self.tag.setFocus()
 
     def _describe(self) -> None:
@@ -98,6 +103,7 @@ class NoteDialog(_Editor):
             *[self.all_alike] * (len(self._alike) > 1),
             buttons={"Delete": self._delete, "Cancel": self.reject, "Save": self._save},
         )
+        self._tab_to(self.words)
         self.words.setFocus()
 
     def _numbers(self) -> set[int]:

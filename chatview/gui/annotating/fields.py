@@ -51,7 +51,7 @@ class TagField(QWidget):
         assert line and completer
         # Completing in the line would turn a new tag "cost" into an old one, "costume".
         completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
-        line.setPlaceholderText(PLAIN_TAG)
+        line.setPlaceholderText(f"A word or two to find it by, or else “{PLAIN_TAG}”")
         line.selectAll()
         self.swatches = QButtonGroup(self)
         for hue in range(len(_HUE_NAMES)):

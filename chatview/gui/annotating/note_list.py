@@ -68,7 +68,7 @@ class NoteListDialog(Dialog):
         for note in analysis.notes:
             rows = covered(analysis, note)
             words = isolated(quoted(dialogue, int(rows[0]))) if len(rows) else ""
-            self._cells[note] = (note.tag, note.text, coverage(dialogue, rows), words)
+            self._cells[note] = (isolated(note.tag), isolated(note.text), coverage(dialogue, rows), words)
         place = self.table.currentIndex().row()
         self._narrow()
         self._choose(max(0, min(place, len(self.listed) - 1)))

@@ -21,6 +21,7 @@ from chatview.gui.painting import LEFT, RIGHT, rounded, text
 from chatview.gui.theme import Size, colour, font
 from chatview.query.comparison import wording
 from chatview.query.comparison.statistics import BY_CHOICE, LIKELY, SURE, UNCLEAR
+from chatview.text.direction import isolated
 
 Row: TypeAlias = dict[str, Any]
 """A row of the comparison's table, or a `heading` with its `unit`."""
@@ -44,6 +45,11 @@ def _cells(area: QRectF) -> list[QRectF]:
         cells.append(QRectF(round(left), area.top(), round(width * share), area.height()))
         left += width * share
     return cells
+
+
+def _in_order(*names: str) -> str:
+    """Join names with arrows that keep their sense, whichever way the names read."""
+    return "\N{LEFT-TO-RIGHT MARK}" + " → ".join(map(isolated, names))
 
 
 class Bars(QListWidget):
@@ -129,8 +135,8 @@ class _Painter(QStyledItemDelegate):
         text(painter, name.adjusted(used + 8, 0, 0, 0), row["unit"], colours.muted, small)
         half = bar.width() / 2 + 8
         text(painter, rate_a, "A", colours.accent, font(Size.SMALL, bold=True), RIGHT)
-        text(painter, bar.adjusted(10, 0, -half, 0), f"← {a}", colours.accent, small, RIGHT)
-        text(painter, bar.adjusted(half, 0, -10, 0), f"{b} →", colours.mark, small)
+        text(painter, bar.adjusted(10, 0, -half, 0), f"← {isolated(a)}", colours.accent, small, RIGHT)
+        text(painter, bar.adjusted(half, 0, -10, 0), _in_order(b, ""), colours.mark, small)
         text(painter, rate_b, "B", colours.mark, font(Size.SMALL, bold=True))
         text(painter, ratio, "Difference", colours.muted, small)
         text(painter, sureness, "How sure", colours.muted, small)
@@ -138,8 +144,9 @@ class _Painter(QStyledItemDelegate):
     def _difference(self, painter: QPainter, row: Row, cells: list[QRectF]) -> None:
         colours, small, dots = theme.current(), font(Size.SMALL), _DOTS[row["sureness"]]
         name, rate_a, bar, rate_b, ratio, sureness = cells
+        shown = _in_order(*row["name"].split(" → ")) if row["kind"] == "link" else row["name"]
         ink = colours.text if dots > 1 else colours.muted
-        text(painter, name.adjusted(0, 0, -4, 0), row["name"], ink)
+        text(painter, name.adjusted(0, 0, -4, 0), shown, ink)
         for side, cell, align in (("A", rate_a, RIGHT), ("B", rate_b, LEFT)):
             figure = wording.rate(row["kind"], row[f"rate_{side.lower()}"])
             text(painter, cell, figure, ink if side == row["more_in"] else colours.muted, small, align)

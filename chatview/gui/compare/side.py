@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QComboBox, QStyle, QStyleOptionComboBox, QStylePainter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from chatview.gui.controls import chooser, label, row
+from chatview.gui.elided_chooser import ElidedChooser
 from chatview.model.selection import PickKind, Selection
 from chatview.query.comparison.choices import halves, largest, periods
 from chatview.query.labels import picks_of
@@ -79,21 +78,6 @@ def ways(workspace: Workspace) -> list[str]:
     return offered + [SAVED] * bool(workspace.edits.selections)
 
 
-class _ElidedChooser(QComboBox):
-    def paintEvent(self, event: QPaintEvent) -> None:
-        option = QStyleOptionComboBox()
-        self.initStyleOption(option)
-        whole, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
-        room = self.style().subControlRect(whole, option, field, self).width() - 2
-        option.currentText = self.fontMetrics().elidedText(
-            self.currentText(), Qt.TextElideMode.ElideRight, room
-        )
-        painter = QStylePainter(self)
-        with painter:
-            painter.drawComplexControl(whole, option)
-            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
-
-
 class SideChooser(QWidget):
     """A way of choosing, such as Year, and then which one."""
 
@@ -104,11 +88,7 @@ class SideChooser(QWidget):
         self._workspace = workspace
         self.choices: list[Choice] = []
         self.way = chooser(f"What side {letter} is", {}, new_way, "")
-        self.which = _ElidedChooser()
-        self.which.setAccessibleName(f"Which one side {letter} is")
-        self.which.activated.connect(lambda: new_choice())
-        self.which.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.which.setMinimumContentsLength(4)
+        self.which = ElidedChooser(f"Which one side {letter} is", 4, new_choice)
         for box in (self.way, self.which):
             box.setMaxVisibleItems(16)
         self._box = row(label(letter, "title"), self.way, self.which, gap=6)

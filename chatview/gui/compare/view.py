@@ -193,7 +193,8 @@ class CompareView(QWidget):
         rows = self._rows(found) if found else []
         self.bars.show_rows(rows, (self.a.name, self.b.name))
         if found:
-            message = "There is nothing of this kind to compare."
+            overview = self.tabs[_OVERVIEW].isChecked()
+            message = "The two sides are alike." if overview else "There is nothing of this kind to compare."
             if self.workspace.working:
                 message = "The analysis is still running."
         if message:

@@ -5,11 +5,19 @@ from collections.abc import Callable, Iterable
 import polars as pl
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QPlainTextEdit, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QHeaderView,
+    QLineEdit,
+    QPlainTextEdit,
+    QTableView,
+    QWidget,
+)
 
-from chatview.errors import ChatviewError
-from chatview.gui.controls import STRETCH, button, label, row
+from chatview.gui.controls import STRETCH, button, label, row, styled
 from chatview.gui.dialogs.base import Dialog
+from chatview.gui.dialogs.form import Form
 from chatview.gui.dialogs.frame_table import frame_table, show_frame
 from chatview.query.corrections.likeness import plain
 
@@ -24,23 +32,7 @@ def _field(name: str, text: str = "") -> QLineEdit:
     return field
 
 
-class _Form(Dialog):
-    """Stays open, and says why, when what was typed is refused."""
-
-    def __init__(self, parent: QWidget, title: str, advice: str) -> None:
-        super().__init__(parent, title)
-        self.advice = label(advice, "muted", wrap=True)
-
-    def attempt(self, action: Callable[[], object]) -> None:
-        try:
-            action()
-        except ChatviewError as error:
-            self.advice.setText(f"{error.message} {error.hint}")
-        else:
-            self.accept()
-
-
-class NameDialog(_Form):
+class NameDialog(Form):
     def __init__(
         self,
         parent: QWidget,
@@ -50,15 +42,17 @@ class NameDialog(_Form):
         done: Callable[[str], object],
     ) -> None:
         """`advice` says what the name typed so far would do."""
-        super().__init__(parent, title, advice(name))
+        super().__init__(parent, title)
+        self.advice = label(advice(name), "muted", wrap=True)
         self.name = _field("Name", name)
         self.name.textChanged.connect(lambda typed: self.advice.setText(advice(" ".join(typed.split()))))
+        self.name.textChanged.connect(lambda: self.show_problem())
         buttons = {"Cancel": self.reject, "OK": lambda: self.attempt(lambda: done(self.name.text()))}
-        self.fill(self.name, self.advice, buttons=buttons)
+        self.fill(self.name, self.advice, self.problem, buttons=buttons)
         self.name.setFocus()
 
 
-class EntityDialog(_Form):
+class EntityDialog(Form):
     def __init__(
         self,
         parent: QWidget,
@@ -71,7 +65,7 @@ class EntityDialog(_Form):
     ) -> None:
         """Ask for words and a type, or for the type alone of an `existing` name and type."""
         adding = "Every use of these words, in any letter case, becomes a mention."
-        super().__init__(parent, title, "Choose a type, or type one of your own." if existing else adding)
+        super().__init__(parent, title)
         words, kind = existing or ("", "PERSON")
         self.words, self.kind = _field("Words", words), _field("Type", kind)
         self.words.setReadOnly(bool(existing))
@@ -83,7 +77,10 @@ class EntityDialog(_Form):
             self.utterance.setAccessibleName("The utterance")
             self.utterance.setFixedHeight(84)
             self.utterance.selectionChanged.connect(self._take_selected)
-            content = [label("Select the words here, or type them below.", "note"), self.utterance]
+            self.utterance.setFrameShape(QFrame.Shape.NoFrame)
+            card = styled(QFrame(), "card")
+            card.setLayout(row(self.utterance, margins=(6, 4)))
+            content = [label("Select the words here, or type them below.", "note"), card]
         self.types = {name: self._type_button(name) for name in list(types)[:_MOST_TYPES]}
 
         def finish() -> None:
@@ -95,7 +92,8 @@ class EntityDialog(_Form):
             label("Type", "heading"),
             self.kind,
             row(*self.types.values(), STRETCH, gap=4),
-            self.advice,
+            label("Choose a type, or type one of your own." if existing else adding, "muted", wrap=True),
+            self.problem,
             buttons={"Cancel": self.reject, "OK": finish},
         )
         (self.kind if existing else self.words).setFocus()

@@ -15,7 +15,9 @@ from chatview.query.corrections.likeness import ALIKE, likeness
 from chatview.query.corrections.making import NOUNS, Maker
 from chatview.query.corrections.sentiment import SCORES
 from chatview.query.phrases import counted, interval_name, quoted
+from chatview.query.selection_words import clipped
 from chatview.state.workspace import Workspace
+from chatview.text.direction import isolated
 
 _USUAL_TYPES = ("PERSON", "ORG", "PLACE", "DATE", "MONEY")
 _DONE = "Corrected. Ctrl+Z undoes it, and Edit › Corrections… lists it."
@@ -28,7 +30,7 @@ def can_name(workspace: Workspace, kind: PickKind) -> bool:
 
 
 def short(name: str) -> str:
-    return f"“{name[:_NAME_CHARS]}{'…' * (len(name) > _NAME_CHARS)}”"
+    return f"“{isolated(clipped(name, _NAME_CHARS))}”"
 
 
 class Tasks:
@@ -60,7 +62,8 @@ class Tasks:
             table = table.with_columns(self._shown.mentions.entities["type"])
         last = len(self._shown.dialogue.speakers) if kind == "speakers" else len(names)
         table = table.with_row_index("number").head(last).filter(pl.col(figure) > 0)
-        return table.sort(figure, descending=True, maintain_order=True)
+        table = table.sort(figure, descending=True, maintain_order=True)
+        return table.with_columns(pl.Series(figure, [f"{count:,}" for count in table[figure]], pl.String))
 
     def choose(self, kind: PickKind, verb: str, then: Callable[[int], object]) -> None:
         """Ask which one is meant, with the picked ones on top."""

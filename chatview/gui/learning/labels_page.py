@@ -22,6 +22,7 @@ from chatview.query.selection_words import clipped
 from chatview.query.talk.recordings import is_wordless
 from chatview.state.label_sheet import Subject, give_label, rows_of, shown_cases
 from chatview.state.workspace import Excerpt, Workspace
+from chatview.text.direction import isolated
 
 if TYPE_CHECKING:
     from chatview.gui.window import Window
@@ -97,7 +98,7 @@ class LabelsPage(QWidget):
         room = self.width() - 2 * MARGIN_PX - self.count.sizeHint().width() - self.more.sizeHint().width()
         shown = []
         for value, count in self._counts[:_MOST_CHIPS]:
-            words = f"{clipped(value, _LONGEST_CHARS)} · {count:,}"
+            words = f"{isolated(clipped(value, _LONGEST_CHARS))} · {count:,}"
             if (room := room - self.fontMetrics().horizontalAdvance(words) - 32) > 0:
                 shown.append((value, words))
         for chip in self.chips[len(shown) :]:

@@ -32,6 +32,7 @@ from chatview.learn.labelling import name_table
 from chatview.model.arrays import Ints
 from chatview.query.phrases import quoted
 from chatview.state.label_sheet import Subject, values_of
+from chatview.text.direction import isolated
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -40,7 +41,7 @@ _WIDER_PX = 50
 """For the column of names, where there is only one."""
 _COLUMNS = {
     "conversation": ("Conversation", 140),
-    "speaker": ("Person", 124),
+    "speaker": ("Person", 140),
     "label": ("", 150),
     "predicted": ("Predicted", 120),
     "probability": ("Probability", 108),
@@ -129,9 +130,9 @@ class SheetModel(QAbstractTableModel):
             return None
         value = self.frame[field][int(self.order[index.row()])]
         if value is None or isinstance(value, str):
-            return value or ""
+            return (value or "") if field == "label" else isolated(value or "")
         if field == "first":
-            return quoted(self.cases.dialogue, value, 160)
+            return isolated(quoted(self.cases.dialogue, value, 160))
         return f"{value:.0%}" if field == "probability" else f"{value:,}"
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
@@ -206,6 +207,7 @@ class Sheet(QTableView):
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setHighlightSections(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         # With the table's own, each repaint of the header would visit every chosen row.
         header.setSelectionModel(QItemSelectionModel(self.rows, header))
         header.setStretchLastSection(True)
@@ -237,6 +239,12 @@ class Sheet(QTableView):
 
     def move_on(self) -> None:
         self.go_to(int(self._chosen_rows().max(initial=-1)) + 1)
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        # The label's box marks the current row, whichever of the row's cells is current.
+        for index in (each for each in (current, previous) if each.isValid()):
+            self.update(index.sibling(index.row(), self.rows.fields.index("label")))
 
     def _type(self, event: QKeyEvent | None) -> None:
         if not len(self._chosen_rows()):

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QFrame, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QButtonGroup, QFrame, QMenu, QStackedWidget, QWidget
 
 from chatview.errors import UsageError
-from chatview.gui.controls import ElidedLabel, button, chooser, column, named, row, styled
+from chatview.gui.controls import STRETCH, button, column, named, row, styled
 from chatview.gui.dialogs.base import choose_file
+from chatview.gui.elided_chooser import ElidedChooser
 from chatview.gui.lanes.scale import MARGIN_PX
 from chatview.gui.learning.files import Files
 from chatview.gui.learning.labels_page import LabelsPage
@@ -22,7 +23,6 @@ from chatview.gui.learning.shelf import Shelf
 from chatview.gui.learning.start import ImportDialog, NameDialog, StartPage
 from chatview.gui.learning.studies_page import StudiesPage
 from chatview.gui.learning.task import TaskStrip
-from chatview.gui.learning.wording import UNITS
 from chatview.learn.model_file import read_model
 from chatview.learn.result import Result
 from chatview.learn.trained import Predictions
@@ -69,10 +69,7 @@ class LearnView(QWidget):
         workspace.listen(self._on_change)
 
     def _bar(self) -> QFrame:
-        self.which = chooser("Label", {}, lambda: self.show_label(self.which.currentData()), "")
-        self.which.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.which.setMinimumContentsLength(11)
-        self.unit = ElidedLabel("", "muted")
+        self.which = ElidedChooser("Label", 18, lambda: self.show_label(self.which.currentData()))
         self.tabs = {name: button(name, self._refresh, "tab") for name in ("Labels", "Result", "Studies")}
         self._tab_group = QButtonGroup(self)
         for tab in self.tabs.values():
@@ -98,9 +95,8 @@ class LearnView(QWidget):
         self.train_button = button("Train", self.train, "primary")
         bar, tabs = styled(QFrame(), "toolbar"), row(*self.tabs.values(), gap=0)
         box = row(
-            self.which, self.unit, self.manage, tabs, self.options, self.train_button, margins=(MARGIN_PX, 6)
+            self.which, self.manage, STRETCH, tabs, self.options, self.train_button, margins=(MARGIN_PX, 6)
         )
-        box.setStretchFactor(self.unit, 1)
         bar.setLayout(box)
         return bar
 
@@ -167,7 +163,6 @@ class LearnView(QWidget):
         for key, each in known.items():
             self.which.addItem(each.name, key)
         self.which.setCurrentIndex(self.which.findData(subject and subject.key))
-        self.unit.setText(f"of {UNITS[subject.unit][1]}" if subject else "No labels yet")
         for control in (self.which, self.manage, self.options, self.train_button, self.tabs["Result"]):
             control.setVisible(subject is not None)
         self.train_button.setEnabled(self._can_train)
