@@ -1,7 +1,6 @@
 """From the cells of a target column to classes."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
@@ -10,25 +9,19 @@ import numpy as np
 from chatview.errors import ReadError
 from chatview.model.arrays import Floats, Ints
 from chatview.model.dialogue import UNKNOWN
+from chatview.query.typed_names import folded
 
 _SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
 UNKNOWN_MARKS = ("na", "n/a", "nan", "null", "?", "-", *_SPREADSHEET_ERRORS)
 MOST_CODES = 5
 """A column with no more distinct numbers than this holds codes for classes, not amounts."""
 MOST_CLASSES = 100
-_PLAIN = str.maketrans("‘’ʼ“”–−", "'''\"\"--", "\ufeff\u200b\u200e\u200f")
 _NUMBER = r"[+-]?(?=[.,]?\d)(?:[1-9]\d{{0,2}}(?:[{0} ']\d{{3}})+|\d*)(?:[{1}]\d*)?(?:e[+-]?\d{{1,2}})? ?%?"
 _CONVENTIONS = {
     thousands: re.compile(_NUMBER.format(thousands, point))
     for thousands, point in ((",", "."), (".", ","), (" ", ".,"))
 }
 """By the mark between thousands. The first that fits a whole column is taken; the last has either point."""
-
-
-def folded(cell: str) -> str:
-    """Return a cell as it is compared: in one letter case and width, with plain marks and no stray spaces."""
-    plain = unicodedata.normalize("NFKC", cell).translate(_PLAIN)
-    return " ".join(plain.casefold().split())
 
 
 def commonest_spellings(cells: Iterable[str]) -> dict[str, str]:

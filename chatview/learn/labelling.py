@@ -10,13 +10,14 @@ import polars as pl
 
 from chatview.errors import ReadError, UsageError
 from chatview.learn.cases import Cases, cases_of
-from chatview.learn.classes import UNKNOWN_MARKS, classes_of, folded
+from chatview.learn.classes import UNKNOWN_MARKS, classes_of
 from chatview.learn.meetings.types import MeetingTypes
 from chatview.learn.windows import only_rows
 from chatview.model.arrays import Bools, Ints
 from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.model.labels import Unit
 from chatview.query.phrases import counted
+from chatview.query.typed_names import folded
 
 KEY_NAMES = {
     "conversation": ("conversation", "meeting", "call", "chat", "thread", "dialogue", "file"),

@@ -2,7 +2,6 @@
 
 import difflib
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from typing import TypeAlias, TypedDict
@@ -13,6 +12,7 @@ from chatview.model.selection import PickKind, Selection
 from chatview.query.labels import find_picks
 from chatview.query.layered import Layered
 from chatview.query.search import check_search
+from chatview.query.typed_names import folded
 
 Moment: TypeAlias = str | int | float | date | None
 Names: TypeAlias = str | int | Iterable[str | int] | None
@@ -104,10 +104,6 @@ def _position(axis: Axis, moment: Moment) -> int:
         ) from None
 
 
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
-
-
 def _find(layered: Layered, noun: str, wanted: str) -> list[int]:
     """Match a name exactly, or else in any case. A topic also answers to its number or a label word."""
     if noun in ("topic", "entity"):
@@ -118,7 +114,7 @@ def _find(layered: Layered, noun: str, wanted: str) -> list[int]:
         aliases[: len(layered.dialogue.speakers)] = zip(names, layered.dialogue.written_names, strict=False)
     elif noun == "topic":
         aliases = [[str(number), name, *name.split(", ")] for number, name in enumerate(names)]
-    for fold in (str, _plain):
+    for fold in (str, folded):
         if found := [n for n, known in enumerate(aliases) if fold(wanted) in map(fold, known)]:
             return found
     close = [name for name in names if wanted.casefold() in name.casefold()]

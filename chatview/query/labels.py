@@ -11,6 +11,7 @@ from chatview.errors import UsageError
 from chatview.model.arrays import Ints
 from chatview.model.dialogue import Dialogue
 from chatview.model.labels import LabelColumn, Unit
+from chatview.query.typed_names import folded
 
 PREDICTED = " (predicted)"
 
@@ -121,10 +122,6 @@ def speaker_lines(columns: Sequence[PlacedColumn], speaker: int) -> list[str]:
             parts = [f"{column.values[value]} in {count:,}" for value, count in counts.head(3).iter_rows()]
             lines.append(f"{column.title}: {', '.join(parts)} of {own.height:,} conversations")
     return lines
-
-
-def folded(name: str) -> str:
-    return " ".join(name.split()).casefold()
 
 
 def find_column(columns: Sequence[PlacedColumn], wanted: str) -> PlacedColumn:

@@ -6,6 +6,7 @@ import numpy as np
 
 from chatview.model.arrays import Bools, Ints
 from chatview.model.axis import Interval
+from chatview.model.dialogue import Dialogue
 from chatview.model.selection import PickKind, Selection
 from chatview.query.analysis import Analysis
 from chatview.query.scope import Tally
@@ -61,10 +62,14 @@ def nearest_utterance(
     analysis: Analysis, picks: Selection, kind: PickKind | None, group: int, interval: Interval, position: int
 ) -> int | None:
     """Return the group's matching utterance, inside the interval, that starts closest to a position."""
-    edges = np.array([interval.start, min(max(position, interval.start), interval.end), interval.end])
-    tally = analysis.scope(picks).tally(kind, np.array([group]), edges)
-    first, middle, last = tally.cuts[0]
-    near = tally.index.rows[max(first, middle - 1) : min(last, middle + 1)]
-    if not len(near):
-        return None
-    return int(near[np.argmin(np.abs(analysis.dialogue.position[near] - position))])
+    tally = analysis.scope(picks).total(kind, np.array([group]), interval)
+    first, last = tally.cuts[0]
+    return closest(analysis.dialogue, tally.index.rows[first:last], position)
+
+
+def closest(dialogue: Dialogue, rows: Ints, position: int) -> int | None:
+    """Return the one of some ascending utterances that starts closest to a position."""
+    row = np.searchsorted(dialogue.position, np.int64(position))
+    after = int(np.searchsorted(rows, row.astype(rows.dtype)))
+    near = rows[max(0, after - 1) : after + 1]
+    return int(near[np.argmin(np.abs(dialogue.position[near] - position))]) if len(near) else None

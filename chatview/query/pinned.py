@@ -9,9 +9,11 @@ import numpy as np
 
 from chatview.errors import ReadError
 from chatview.model.arrays import Floats, Ints
+from chatview.model.axis import Interval
 from chatview.model.dialogue import Dialogue
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
+from chatview.query.lanes import closest
 from chatview.query.search import search_hits
 from chatview.query.search_syntax import any_of
 from chatview.text.user_files import read_user_file
@@ -59,12 +61,12 @@ class PinnedLanes:
     """Some searches' hits under one set of picks, indexed once so that any interval is cheap."""
 
     def __init__(self, analysis: Analysis, picks: Selection, hits: Sequence[Ints]) -> None:
-        self._position = analysis.dialogue.position
+        self._dialogue = analysis.dialogue
         self._all = analysis.rows(picks.over(None))
         self.hits = [selected_hits(analysis, picks.over(None), rows) for rows in hits]
 
     def bins(self, edges: Ints) -> PinnedBins:
-        cuts = np.searchsorted(self._position, edges.astype(np.int64))
+        cuts = np.searchsorted(self._dialogue.position, edges.astype(np.int64))
         counts = np.array([np.diff(np.searchsorted(rows, cuts)) for rows in self.hits], np.int64)
         return PinnedBins(
             counts.reshape(len(self.hits), len(cuts) - 1), np.diff(np.searchsorted(self._all, cuts))
@@ -72,7 +74,5 @@ class PinnedLanes:
 
     def nearest(self, lane: int, start: int, end: int, position: int) -> int | None:
         """Return a lane's hit, from `start` up to `end`, that lies closest to a position."""
-        places = np.array([start, min(max(position, start), end), end], np.int64)
-        first, middle, last = np.searchsorted(self.hits[lane], np.searchsorted(self._position, places))
-        near = self.hits[lane][max(first, middle - 1) : min(last, middle + 1)]
-        return int(near[np.argmin(np.abs(self._position[near] - position))]) if len(near) else None
+        first, last = np.searchsorted(self.hits[lane], self._dialogue.row_range(Interval(start, end)))
+        return closest(self._dialogue, self.hits[lane][first:last], position)

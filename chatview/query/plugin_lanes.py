@@ -11,9 +11,9 @@ from chatview.model.arrays import Floats, Ints
 from chatview.model.axis import Interval
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
-from chatview.query.lanes import EVERYONE
+from chatview.query.lanes import EVERYONE, closest
 from chatview.query.listing import ANALYSED
-from chatview.query.series import bins, round_edges
+from chatview.query.series import bins, edges_of
 
 MOST_VALUES = 12
 """A column of text with more different values than this has no lanes."""
@@ -107,10 +107,7 @@ class LaneIndex:
 
     def nearest(self, interval: Interval, position: int) -> int | None:
         """Return the marked utterance in an interval that starts closest to a position."""
-        rows, positions = self.marked(interval), self._dialogue.position
-        after = int(np.searchsorted(rows, np.searchsorted(positions, np.int64(position))))
-        near = rows[max(0, after - 1) : after + 1]
-        return int(near[np.argmin(np.abs(positions[near] - position))]) if len(near) else None
+        return closest(self._dialogue, self.marked(interval), position)
 
 
 def lane_series(
@@ -118,8 +115,7 @@ def lane_series(
 ) -> pl.DataFrame:
     """Return the `total` and `mean` of one or more lanes for a selection: in each bin, or over all."""
     dialogue = analysis.dialogue
-    interval = selection.interval or dialogue.extent
-    edges = round_edges(dialogue, interval) if binned else np.array([interval.start, interval.end])
+    edges = edges_of(dialogue, selection, binned=binned)
     times = bins(dialogue, edges).get_columns() if binned else []
 
     def rows(lane: Lane) -> pl.DataFrame:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from chatview.model.arrays import Floats, Ints
-from chatview.model.axis import AxisKind, Interval
+from chatview.model.axis import AxisKind
 from chatview.model.dialogue import Dialogue
 from chatview.model.selection import PickKind, Selection
 from chatview.query.analysis import Analysis
@@ -27,9 +27,10 @@ _TALK = {
 }
 
 
-def round_edges(dialogue: Dialogue, interval: Interval) -> Ints:
-    """Cut an interval at round times, such as midnights. The first and last bins may be short."""
-    inner = (tick.position for tick in ticks(dialogue, interval, _MOST_BINS))
+def edges_of(dialogue: Dialogue, selection: Selection, *, binned: bool = True) -> Ints:
+    """Return the interval's ends and, if `binned`, round times between. The outer bins may be short."""
+    interval = selection.interval or dialogue.extent
+    inner = [tick.position for tick in ticks(dialogue, interval, _MOST_BINS)] if binned else []
     return np.array(
         [interval.start, *(at for at in inner if interval.start < at < interval.end), interval.end]
     )
@@ -62,7 +63,7 @@ def series(
     analysis: Analysis, selection: Selection, kind: PickKind | None, groups: Ints = EVERYONE
 ) -> pl.DataFrame:
     """Return `totals` for each bin. With picks, `without_picks` is the count that the panels draw pale."""
-    edges = round_edges(analysis.dialogue, selection.interval or analysis.dialogue.extent)
+    edges = edges_of(analysis.dialogue, selection)
     found, count = lanes(analysis, selection, kind, groups, edges), len(edges) - 1
     return pl.DataFrame(
         _names(analysis, kind, np.repeat(groups, count))
@@ -78,8 +79,7 @@ def hit_series(
 ) -> pl.DataFrame:
     """Return the `hits` of some searches among the selected `utterances`: in each bin, or over all."""
     dialogue = analysis.dialogue
-    interval = selection.interval or dialogue.extent
-    edges = round_edges(dialogue, interval) if binned else _ends(interval)
+    edges = edges_of(dialogue, selection, binned=binned)
     found, count = PinnedLanes(analysis, selection, hits).bins(edges), len(edges) - 1
     return pl.DataFrame(
         {
@@ -94,15 +94,10 @@ def hit_series(
 
 def voice_series(analysis: Analysis, selection: Selection, *, binned: bool) -> pl.DataFrame:
     """Return a recording's seconds with several voices, one and none: in each bin, or over all."""
-    interval = selection.interval or analysis.dialogue.extent
-    edges = round_edges(analysis.dialogue, interval) if binned else _ends(interval)
+    edges = edges_of(analysis.dialogue, selection, binned=binned)
     found = voices(analysis, selection, edges)._asdict()
     seconds = {f"{name}_seconds": pl.Series(lengths / 1000) for name, lengths in found.items()}
     return pl.DataFrame((bins(analysis.dialogue, edges).to_dict() if binned else {}) | seconds)
-
-
-def _ends(interval: Interval) -> Ints:
-    return np.array([interval.start, interval.end])
 
 
 def _talk(analysis: Analysis, tally: Tally, speakers: Ints) -> dict[str, pl.Series]:

@@ -11,8 +11,8 @@ import msgspec
 import polars as pl
 
 from chatview.errors import ReadError
-from chatview.learn.classes import folded
 from chatview.learn.labelling import KEY_NAMES, heading
+from chatview.query.typed_names import folded
 from chatview.readers.columns import HEADER_SEARCH_ROWS, table_of
 from chatview.readers.formats.delimited import delimited_records
 from chatview.readers.formats.xlsx import read_sheets, sniff_xlsx

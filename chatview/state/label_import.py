@@ -8,10 +8,11 @@ import polars as pl
 
 from chatview.errors import ReadError
 from chatview.learn.cases import cases_of
-from chatview.learn.classes import UNKNOWN_MARKS, commonest_spellings, folded
+from chatview.learn.classes import UNKNOWN_MARKS, commonest_spellings
 from chatview.learn.labelling import as_text, find_cases, keys_of
 from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.model.labels import Unit
+from chatview.query.typed_names import folded
 from chatview.state.label_files import read_labels
 from chatview.state.labelling import free_name, set_column, with_labels
 from chatview.state.workspace import Workspace

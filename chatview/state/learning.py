@@ -7,7 +7,6 @@ import polars as pl
 
 from chatview.errors import UsageError
 from chatview.learn.cases import cases_of
-from chatview.learn.classes import folded
 from chatview.learn.features.measures import FeatureOptions
 from chatview.learn.labelling import Labelled, match_labels, match_types
 from chatview.learn.recipe import Recipe
@@ -23,6 +22,7 @@ from chatview.model.dialogue import UNKNOWN
 from chatview.model.labels import Unit
 from chatview.query.analysis import Analysis
 from chatview.query.pseudonyms.disguise import Disguise, Disguised
+from chatview.query.typed_names import folded
 
 
 def _unmasked(analysis: Analysis) -> tuple[Analysis, Disguise | None]:

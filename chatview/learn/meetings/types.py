@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from chatview.learn.classes import folded
 from chatview.model.arrays import Ints
 from chatview.model.dialogue import UNKNOWN
+from chatview.query.typed_names import folded
 
 
 @dataclass(frozen=True, eq=False)
