@@ -10,7 +10,6 @@ import numpy as np
 import polars as pl
 
 from chatview.learn.cases import Cases, cases_of
-from chatview.learn.classes import folded
 from chatview.learn.labelling import KEY_NAMES, heading, name_table
 from chatview.learn.recipe import Recipe
 from chatview.learn.result import Result
@@ -23,6 +22,7 @@ from chatview.model.labels import Unit
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.query.labels import PlacedColumn, label_fields
+from chatview.query.typed_names import folded
 from chatview.state import learning
 from chatview.state.labelling import set_column, set_predictions, with_labels
 from chatview.state.studying import run_study
