@@ -40,6 +40,8 @@ def _matrix(lengths: Ints, numbers: Ints, width: int) -> Any:
 
     parts = np.ones(len(numbers), bool), numbers.astype(np.int32), offsets_of(lengths).astype(np.int32)
     holds = csr_array(parts, shape=(len(lengths), width))
+    # SciPy trusts its indices, and one out of range would corrupt memory.
+    holds.check_format(full_check=True)
     holds.sum_duplicates()
     return holds
 
