@@ -1,5 +1,7 @@
 """Each time that one person replies to, mails or names another."""
 
+from collections.abc import Collection
+
 import polars as pl
 
 from chatview.model.dialogue import Dialogue
@@ -8,11 +10,12 @@ from chatview.model.layers import LinkLayer
 _WAYS = ("reply", "inferred", "mailed", "mention")
 
 
-def all_contacts(dialogue: Dialogue, links: LinkLayer) -> pl.DataFrame:
+def all_contacts(dialogue: Dialogue, links: LinkLayer, hidden: Collection[int]) -> pl.DataFrame:
     """Return a row for each utterance and each other named person that it reaches, sorted by both.
 
-    The columns are `utterance`, `source` and `target` (speakers' numbers), `pair` (a number for the two),
-    and the truth values `reply`, `inferred`, `mailed` and `mention`.
+    The columns are `utterance`, `source` and `target` (speakers' numbers), `pair` (a number for the two,
+    with no gaps), and the truth values `reply`, `inferred`, `mailed` and `mention`.
+    Those that reach a `hidden` speaker are left out.
     """
     said = dialogue.utterances.with_row_index("utterance")
     speaker = said["speaker"]
@@ -34,7 +37,7 @@ def all_contacts(dialogue: Dialogue, links: LinkLayer) -> pl.DataFrame:
     people = len(dialogue.speakers)
     return (
         found.with_columns(source=speaker.gather(found["utterance"]))
-        .filter(pl.col("source") != pl.col("target"))
+        .filter(pl.col("source") != pl.col("target"), ~pl.col("target").is_in(list(hidden)))
         .group_by("utterance", "source", "target")
         .agg(pl.col(_WAYS).any())
         .sort("utterance", "target")

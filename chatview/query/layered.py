@@ -58,12 +58,7 @@ class Layered:
     @cached_property
     def contacts(self) -> pl.DataFrame:
         assert self.links, "contacts need reply links"
-        every = all_contacts(self.dialogue, self.links)
-        return (
-            every.filter(~pl.col("target").is_in(list(self.hidden_speakers)))
-            if self.hidden_speakers
-            else every
-        )
+        return all_contacts(self.dialogue, self.links, self.hidden_speakers)
 
     def require(self, analyser: str, user: str) -> None:
         """Refuse unless an analyser's results are there, from it or from a replacement."""

@@ -9,12 +9,14 @@ import pytest
 
 import chatview
 from chatview.data_files import data_path
+from chatview.model.edits import Action, Correction, Edits
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.query.comparison import choices
 from chatview.query.comparison.sides import NothingToCompare, Sides
 from chatview.query.comparison.statistics import corrected
 from chatview.query.comparison.table import compare, compare_sides
+from chatview.query.editing import edited
 
 
 def row_of(table, name, kind="word"):
@@ -184,3 +186,15 @@ def test_periods_skip_silence(make_dialogue):
         ("Dec 2021", (0, 1)),
         ("Feb 2024", (1, 2)),
     ]
+
+
+def test_links_keep_their_names_when_somebody_is_hidden():
+    analysis = chatview.analyse(
+        chatview.read(data_path("sample_data", "Food co-op mail.mbox")), only=["replies"], cache=False
+    )
+    hidden = edited(analysis, Edits((Correction(Action.HIDE_SPEAKER, analysis.dialogue.speakers[0]),)))
+    half = str(analysis.dialogue.axis.to_datetime(np.median(analysis.dialogue.position)))
+    links = compare(hidden, hidden.select(end=half)).table.filter(kind="link")
+    counted = dict(links.select("name", pl.col("count_a") + pl.col("count_b")).rows())
+    listed = hidden.table("links").filter(pl.col("weight") > 0).select("source", "target", "weight")
+    assert counted == {f"{source} → {target}": weight for source, target, weight in listed.rows()} != {}
