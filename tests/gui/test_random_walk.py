@@ -6,6 +6,7 @@ import os
 import random
 import shutil
 from collections import Counter
+from concurrent.futures import Future
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
@@ -29,9 +30,12 @@ from typer.testing import CliRunner
 
 from chatview.cli import app
 from chatview.data_files import data_path
+from chatview.errors import ChatviewError
 from chatview.gui.dialogs.command_palette import CommandPalette
 from chatview.gui.menu_entries import menu_entries
 from chatview.model.axis import AxisKind
+from chatview.query.comparison.sides import NothingToCompare
+from chatview.state import background
 from chatview.state.opening import Request
 from chatview.store.project import write_project
 
@@ -361,9 +365,24 @@ def flags_for(workspace):
     return [*flags, f"--search={selection.search}", f"--only={','.join(analysis.layers)}"]
 
 
+@pytest.fixture
+def background_faults(monkeypatch):
+    """Collect the unforeseen exceptions of other threads, which a view would only mention."""
+    faults = []
+
+    class Watched(Future):
+        def set_exception(self, exception):
+            if not isinstance(exception, ChatviewError | NothingToCompare):
+                faults.append(exception)
+            super().set_exception(exception)
+
+    monkeypatch.setattr(background, "Future", Watched)
+    return faults
+
+
 @pytest.mark.parametrize("sample", SAMPLES.split(";"))
 def test_a_random_walk_raises_nothing_and_the_panels_agree_with_the_tables(
-    sample, open_window, mouse, qtbot, tmp_path, monkeypatch
+    sample, open_window, mouse, qtbot, tmp_path, monkeypatch, background_faults
 ):
     monkeypatch.chdir(tmp_path)
     walker = Walker(open_window(), mouse, qtbot, tmp_path, f"{SEED} {sample}")
@@ -374,8 +393,8 @@ def test_a_random_walk_raises_nothing_and_the_panels_agree_with_the_tables(
         with qtbot.captureExceptions() as swallowed:
             for number in range(1, STEPS + 1):
                 walker.step()
-                if swallowed:
-                    raise swallowed[0][1]
+                if faults := [error for _, error, _ in swallowed] + background_faults:
+                    raise faults[0]
                 if number % CHECK_EVERY == 0:
                     walker.check_numbers()
     finally:
