@@ -10,7 +10,7 @@ from chatview.model.dialogue import UNKNOWN, Dialogue
 from chatview.model.layers import LinkLayer
 
 _ADDITIONS = 2
-"""People often ask over several lines, and the reply links to the last."""
+"""People often ask over several lines, and the reply links to any one of them."""
 
 
 def reply_columns(dialogue: Dialogue, links: LinkLayer, question: pl.Series | None) -> dict[str, pl.Series]:
@@ -35,12 +35,15 @@ def reply_columns(dialogue: Dialogue, links: LinkLayer, question: pl.Series | No
 
 
 def _taken_up(parent: pl.Series, to_another: pl.Series) -> Bools:
-    """Return whether somebody else replies to each utterance, or to what its author adds to it."""
-    taken = np.zeros(len(parent), bool)
-    taken[parent.filter(to_another).to_numpy()] = True
+    """Return whether somebody else replies to each utterance or, after it, to its author's lines round it."""
+    last_reply = np.full(len(parent), UNKNOWN)
+    np.maximum.at(last_reply, parent.filter(to_another).to_numpy(), to_another.arg_true().to_numpy())
+    taken = last_reply != UNKNOWN
     added = (parent.is_not_null() & ~to_another).arg_true().to_numpy()
+    before = parent.gather(added).to_numpy()
     for _ in range(_ADDITIONS):
-        taken[parent.gather(added[taken[added]]).to_numpy()] = True
+        taken[before[taken[added]]] = True
+    taken[added] |= last_reply[before] > added
     return taken
 
 
