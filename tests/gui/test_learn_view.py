@@ -54,8 +54,8 @@ def calls(tmp_path):
 class Driver:
     def __init__(self, qtbot, window):
         self.qtbot, self.window, self.workspace = qtbot, window, window.workspace
-        window.resize(1100, 480)  # Painting the sheet is most of the cost.
-        self.click(window.viewer.toolbar.tabs["Learn"])
+        window.viewer.show_view("Learn")
+        QApplication.processEvents()
         self.view = window.viewer.view("Learn")
         self.sheet = self.view.labels.sheet
 
@@ -143,11 +143,20 @@ class Driver:
 
 
 @pytest.fixture
-def learn(qtbot, open_window, calls):
-    window = open_window(plan=Plan(only=()))
-    window.open_request(Request((calls,)))
-    qtbot.waitUntil(lambda: window.workspace is not None)
-    return Driver(qtbot, window)
+def learn_on(qtbot, open_window):
+    def learn_on(dialogue, *paths):
+        window = open_window(plan=Plan(only=()))
+        window.resize(1100, 480)  # Painting is much of the cost.
+        window.show_dialogue(dialogue)
+        window.request = Request(paths)
+        return Driver(qtbot, window)
+
+    return learn_on
+
+
+@pytest.fixture
+def learn(learn_on, calls):
+    return learn_on(chatview.read(calls), calls)
 
 
 def test_typing_completes_moves_on_fills_clears_and_undoes(learn):
@@ -259,8 +268,8 @@ def test_a_label_that_cannot_be_learned_says_so_first_and_a_tree_gives_rules(lea
     assert page.result.rules[0] in learn.words()
 
 
-def test_errors_name_controls_instead_of_flags(open_window, qtbot, calls):
-    learn = Driver(qtbot, open_window([(n, f"p{n}", "Too short.") for n in range(4)], Plan(only=())))
+def test_errors_name_controls_instead_of_flags(learn_on, make_dialogue, calls):
+    learn = learn_on(make_dialogue([(n, f"p{n}", "Too short.") for n in range(4)]))
     learn.new_label("side")
     learn.type(*[key for value in "abab" for key in (value, Key.Key_Return)])
     learn.click(learn.view.train_button)
@@ -319,8 +328,7 @@ def test_no_name_shows_in_disguise_and_real_ones_are_stored(learn, tmp_path):
 def test_a_study_draws_its_chart(learn, tmp_path):
     learn.import_labels()
     learn.press("Studies")
-    which = learn.view.studies.which
-    learn.qtbot.keyClicks(which, "Diff")
+    learn.qtbot.keyClicks(learn.view.studies.which, "Diff")
     learn.press("Run")
     learn.wait()
     [chart] = [each for each in learn.view.findChildren(StudyChart) if each.isVisible()]
@@ -331,8 +339,8 @@ def test_a_study_draws_its_chart(learn, tmp_path):
     assert "Differences in language" in (tmp_path / "chart.svg").read_text()
 
 
-def test_every_unit_lists_its_cases_in_awkward_dialogues(open_window, qtbot, awkward_dialogue):
-    learn = Driver(qtbot, open_window(awkward_dialogue, Plan(only=())))
+def test_every_unit_lists_its_cases_in_awkward_dialogues(learn_on, awkward_dialogue):
+    learn = learn_on(awkward_dialogue)
     for unit in Unit:
         labelling.set_column(learn.workspace, LabelColumn(unit.value, unit))
         learn.view.show_label(unit.value, "Labels")
@@ -342,7 +350,7 @@ def test_every_unit_lists_its_cases_in_awkward_dialogues(open_window, qtbot, awk
         assert "Utterances" in learn.words()
 
 
-def test_roles_are_learned_from_timing_and_given_once_a_meeting(open_window, qtbot, tmp_path):
+def test_roles_are_learned_from_timing_and_given_once_a_meeting(learn_on, tmp_path):
     chance, turns, roles = random.Random(0), [], ["Meeting,Speaker,role"]
     for meeting in range(20):
         seats = {f"chair{meeting}": ("chair", 9), f"guest{meeting}": ("guest", 2)}
@@ -354,7 +362,7 @@ def test_roles_are_learned_from_timing_and_given_once_a_meeting(open_window, qtb
             )
     (tmp_path / "all.rttm").write_text("\n".join(f"{turn} <NA> <NA>" for turn in turns))
     (tmp_path / "roles.csv").write_text("\n".join(roles))
-    learn = Driver(qtbot, open_window(chatview.read(tmp_path / "all.rttm"), Plan(only=())))
+    learn = learn_on(chatview.read(tmp_path / "all.rttm"))
     learn.click(learn.view.start.import_file)
     learn.pick_file(tmp_path / "roles.csv")
     learn.click(learn.dialog(ImportDialog).buttons["Import"])

@@ -42,7 +42,7 @@ def difference(row: Mapping[str, Any]) -> str:
 
 def figures(row: Mapping[str, Any], side: str) -> str:
     count, share = row[f"count_{side.lower()}"], row[f"rate_{side.lower()}"]
-    kind = row["kind"]
+    kind: str = row["kind"]
     amount = counted(count, "second" if kind == "talk" else "utterance")
     return f"{side}: {amount}, {rate(kind, share)}" + f" {unit(kind)}" * (kind == "word")
 
