@@ -5,9 +5,10 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from chatview.engine.registry import Plan
 from chatview.gui.dialogs.command_palette import CommandPalette
+from chatview.query.analysis import Analysis
 from chatview.state.disguising import pseudonymise
+from chatview.state.finding import best_matches, pickable
 from chatview.state.opening import Request
 
 TALK = [(0, "Zoë Adler", "Ready, Ben?"), (5, "Ben", "Yes, we fly to Paris."), (9, "R&D <b>", "Good.")]
@@ -32,6 +33,7 @@ def window(open_window):
 
 def test_commands_are_found_in_submenus_with_their_keys_and_run(window):
     first = typed(window, "gephi").offers[0]
+    QApplication.processEvents()
     assert (first.words, first.about, first.key) == ("Graph for Gephi and others…", "File › Export", "Ctrl+E")
     press(Qt.Key.Key_Escape)
     typed(window, "export sentiment figure")
@@ -70,7 +72,8 @@ def test_with_nothing_open_it_offers_what_applies_and_goes_when_a_file_opens(ope
     assert not palette.isVisible()
 
 
-def test_it_survives_awkward_dialogues(open_window, awkward_dialogue):
-    palette = typed(open_window(awkward_dialogue, Plan(only=())), "n")
-    palette.grab()
-    assert palette.offers
+def test_everybody_in_an_awkward_dialogue_is_found_by_name(awkward_dialogue):
+    names = pickable(Analysis(awkward_dialogue, {}))
+    for number, name in enumerate(awkward_dialogue.speakers):
+        assert best_matches(names, name, 1)[0][:2] == ("speakers", number)
+    assert best_matches(names, "no such (name", 1) == []
