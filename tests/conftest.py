@@ -10,7 +10,10 @@ from hypothesis import settings
 
 from chatview.engine.registry import available
 from chatview.model.assemble import assemble
+from chatview.model.labels import Unit
+from chatview.query.label_placing import numbered
 from chatview.readers import available_readers
+from chatview.state.labelling import set_column, set_predictions, with_labels
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -70,6 +73,23 @@ def build_dialogue(rows, **columns):
 @pytest.fixture(scope="session")
 def make_dialogue():
     return build_dialogue
+
+
+@pytest.fixture(scope="session")
+def put_labels():
+    """Label cases by name: `cells` has `label`, and `conversation`, `speaker` or both. A note predicts."""
+
+    def put(workspace, name, cells, note=None):
+        unit = next(unit for unit in Unit if set(unit.columns) == cells.keys() & {"conversation", "speaker"})
+        types = {"conversation": pl.String, "speaker": pl.String, "probability": pl.Float64}
+        frame = pl.concat([pl.DataFrame(schema=types), pl.DataFrame(cells)], how="diagonal")
+        cases = numbered(workspace.edited.dialogue, frame)
+        if note is None:
+            set_column(workspace, with_labels(workspace, name, unit, cases))
+        else:
+            set_predictions(workspace, name, unit, cases, note)
+
+    return put
 
 
 NOON = datetime(2024, 3, 1, 12)

@@ -13,7 +13,7 @@ from chatview.export.tables import TABLE_SUFFIXES
 from chatview.query.comparison import table, wording
 
 _SHOWN = 10
-_USES = ("topics", "sentiment", "entities", "replies", "language")
+_USES = ("topics", "sentiment", "entities", "replies", "language", "timing")
 
 
 def _like(flag: str, metavar: str) -> Any:
@@ -56,7 +56,8 @@ def compare(
     if output.json or output.path:
         output.emit(table.strongest(found.table, top) if top else found.table)
     else:
-        tell("Rates are shares of utterances; for words, per 1,000 words. --json or -o gives every row.")
+        tell("Rates are shares of utterances or of talk time; for words, per 1,000 words.")
+        tell("--json or -o gives every row.")
         output.emit(_readable(table.strongest(found.table, top or _SHOWN)))
 
 

@@ -17,6 +17,7 @@ from chatview.export.protect import refuse_to_overwrite
 from chatview.export.report import REPORT_SUFFIXES
 from chatview.export.tables import TABLE_SUFFIXES, write_table
 from chatview.gui.capture import PICTURE_SUFFIXES, on_paper, save_picture
+from chatview.gui.controls import clear_menu
 from chatview.gui.dialogs.base import ask, show_error
 from chatview.gui.figures.data import has_series, panel_table, series_is_cut
 from chatview.gui.figures.reporting import begin_report
@@ -123,9 +124,7 @@ class ExportMenu(QMenu):
                 )
 
     def _list_panels(self) -> None:
-        for old in self._panels.findChildren(QMenu):
-            old.deleteLater()
-        self._panels.clear()
+        clear_menu(self._panels)
         shown = self._window.viewer.timeline.open_panels()
         self._offer(self._panels, "&All in one figure…", self._sheet("timeline figure", shown))
         self._panels.addSeparator()

@@ -173,10 +173,14 @@ def match_labels(
 
     def listed(chosen: Iterable[int]) -> str:
         named = list(dict.fromkeys(" / ".join(names[row]) or "(no name)" for row in chosen))
-        return "" if discreet else f": {', '.join(named[:_NAMED])}{', …' * (len(named) > _NAMED)}"
+        more = f" and {len(named) - _NAMED:,} more" * (len(named) > _NAMED)
+        return "" if discreet else f": {', '.join(named[:_NAMED])}{more}"
 
-    used, lost = np.flatnonzero(has_label & (found >= 0)), np.flatnonzero(has_label & (found < 0))
+    known = found if rows is None else find_cases(cases_of(dialogue, unit), names)
+    used, lost = np.flatnonzero(has_label & (found >= 0)), np.flatnonzero(has_label & (known < 0))
     hint = _hint(dialogue, unit, [names[row][-1] for row in lost])
+    if not len(used) and len(lost) < has_label.sum():
+        raise ReadError(f"The selection holds no labelled {unit.value}.", "Widen it.")
     if not len(used):
         raise ReadError(f"No label matches a {unit.value} of the input{listed(lost)}.", hint)
     classes, class_of, cuts = classes_of(

@@ -175,12 +175,6 @@ class Lesson:
         )
         table, headings = label_table(workspace.edited, unit, columns)
         rows = workspace.analysis.rows(workspace.selection if choices.only_selected else Selection())
-        if choices.only_selected and subject and subject.typed:
-            # Labels outside the selection would otherwise be reported as naming no case.
-            touched = np.isin(np.arange(table.height), shown_cases(workspace.edited, unit).case_of[rows])
-            table = table.with_columns(
-                pl.when(pl.Series(touched)).then(table[headings[0]]).alias(headings[0])
-            )
         # A label called `name` or `meeting` must not be taken for the names of cases.
         lookalikes = {name for names in KEY_NAMES.values() for name in names}
         renamed = {name: f"{name} label" for name in headings if heading(name) in lookalikes}

@@ -10,8 +10,7 @@ import polars as pl
 
 from chatview.errors import UsageError
 from chatview.model.labels import LabelColumn, Unit
-from chatview.query.label_placing import Placer, numbered
-from chatview.query.labels import listed
+from chatview.query.label_placing import Placer
 from chatview.state.workspace import Workspace
 
 
@@ -82,55 +81,6 @@ def set_predictions(workspace: Workspace, name: str, unit: Unit, cases: pl.DataF
     """Replace a label's predictions. `cases` has today's numbers, `label` and `probability`."""
     cases = cases.with_columns(pl.col(unit.columns).cast(pl.Int32))
     set_column(workspace, LabelColumn(name, unit, _placer(workspace).lasting(unit, cases), True, note))
-
-
-def column_from_frame(
-    workspace: Workspace,
-    name: str,
-    frame: pl.DataFrame,
-    *,
-    predicted: bool = False,
-    note: str = "",
-) -> tuple[LabelColumn, pl.DataFrame]:
-    """Return a column for `set_column`, and the rows that name no case of this dialogue, or several.
-
-    The frame has `label`, perhaps `probability`, and `conversation`, `speaker` or both, which gives the unit.
-    Empty labels are passed over.
-    """
-    if "label" not in frame:
-        raise UsageError("The labels have no column called label.", "Add one.")
-    parts = {"conversation", "speaker"} & set(frame.columns)
-    unit = _unit({part for part in parts if frame[part].count()} or parts)
-    frame = frame.filter(pl.col("label").cast(pl.String).str.strip_chars() != "")
-    names = frame.with_columns(
-        **{part: pl.lit(None) for part in ("conversation", "speaker") if part not in frame},
-        probability=pl.col("probability") if predicted and "probability" in frame else pl.lit(None),
-    ).select(
-        pl.col("conversation", "speaker").cast(pl.String),
-        pl.col("label").cast(pl.String).str.strip_chars(),
-        pl.col("probability").cast(pl.Float64).fill_nan(None),
-    )
-    dialogue = workspace.edited.dialogue
-    cases, on = numbered(dialogue, names).with_row_index(), list(unit.columns)
-    found = cases.drop_nulls(on)
-    if unit is Unit.PARTICIPANT:
-        present = dialogue.utterances.select(pl.col(on).cast(pl.Int32))
-        found = found.join(present, on=on, how="semi", maintain_order="left")
-    if (torn := found.filter(pl.col("label").n_unique().over(on) > 1)).height:
-        raise UsageError(
-            f"One {unit} has been given several labels: {listed(names[torn['index'][0]].select(on).row(0))}.",
-            "Keep one row for each.",
-        )
-    labels = _placer(workspace).lasting(unit, found.unique(on, keep="first", maintain_order=True))
-    left = frame.filter(~cases["index"].is_in(found["index"].implode()))
-    return LabelColumn(name, unit, labels, predicted, note), left
-
-
-def _unit(parts: set[str]) -> Unit:
-    for unit in Unit:
-        if set(unit.columns) == parts:
-            return unit
-    raise UsageError("The labels do not say what they are for.", "Give a conversation, a speaker or both.")
 
 
 def _placer(workspace: Workspace) -> Placer:

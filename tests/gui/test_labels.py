@@ -1,16 +1,15 @@
-import polars as pl
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from chatview.engine.registry import Plan
 from chatview.gui.compare.side import choices
-from chatview.state.labelling import column_from_frame, remove_label, set_column
+from chatview.state.labelling import remove_label
 
 
-def test_predictions_are_picked_and_coloured_as_predictions(open_window, qtbot):
+def test_predictions_are_picked_and_coloured_as_predictions(open_window, qtbot, put_labels):
     window = open_window([(n, ("Ana", "Ben")[n % 2], "Hello") for n in range(6)], Plan(only=("replies",)))
-    workspace, frame = window.workspace, pl.DataFrame({"speaker": ["Ana", "Ben"], "label": ["red", "blue"]})
-    set_column(workspace, column_from_frame(workspace, "team", frame, predicted=True, note="Right 80%.")[0])
+    workspace = window.workspace
+    put_labels(workspace, "team", {"speaker": ["Ana", "Ben"], "label": ["red", "blue"]}, "Right 80%.")
     menu = window.findChild(QMenu, "label_picks")
     menu.aboutToShow.emit()
     values = menu.findChild(QMenu)

@@ -260,9 +260,9 @@ def test_a_result_opens_its_cases_goes_stale_and_labels_the_rest(learn, tmp_path
     assert pl.read_csv(tmp_path / "out.csv")["predicted_sort"].to_list()[LABELLED:] == KINDS[LABELLED:]
 
 
-def test_a_label_that_cannot_be_learned_says_so_first_and_a_tree_gives_rules(learn):
-    frame = pl.DataFrame({"conversation": [f"call {n + 1}" for n in range(24)], "label": list("aabb" * 6)})
-    labelling.set_column(learn.workspace, labelling.column_from_frame(learn.workspace, "coin", frame)[0])
+def test_a_label_that_cannot_be_learned_says_so_first_and_a_tree_gives_rules(learn, put_labels):
+    cells = {"conversation": [f"call {n + 1}" for n in range(24)], "label": list("aabb" * 6)}
+    put_labels(learn.workspace, "coin", cells)
     page = learn.train("tree")
     assert page.headline.text() == "The model does not beat the baseline"
     assert page.result.rules[0] in learn.words()

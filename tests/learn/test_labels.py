@@ -1,3 +1,4 @@
+import numpy as np
 import polars as pl
 import pytest
 
@@ -149,3 +150,11 @@ def test_curly_marks_wide_letters_and_spreadsheet_errors_are_what_they_mean(said
     dialogue = said([("c", name, "hi") for name in ("O'Neil", "Ben", "Cy")])
     table = pl.DataFrame({"speaker": ["O’Neil", "Ｂｅｎ", "Cy"], "vote": ["won't", "won’t", "#DIV/0!"]})
     assert labels_of(match_labels(dialogue, table, "vote")) == {"O'Neil": "won't", "Ben": "won't"}
+
+
+def test_labels_outside_the_selection_are_not_called_strangers(make_dialogue):
+    dialogue = make_dialogue([(n, name, "Hello") for n, name in enumerate(("Ana", "Ben", "Cy", "Di"))])
+    labels = pl.DataFrame({"speaker": ["Ana", "Ben", "Cy"], "team": ["red", "blue", "red"]})
+    assert match_labels(dialogue, labels, "team", rows=np.array([0, 1])).notices == ()
+    with pytest.raises(ReadError, match="selection holds no labelled speaker"):
+        match_labels(dialogue, labels, "team", rows=np.array([3]))

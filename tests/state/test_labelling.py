@@ -17,7 +17,7 @@ from chatview.query.corrections.corrector import Corrector
 from chatview.query.graphs import build_graph
 from chatview.query.graphs.appearance import Look, appearance
 from chatview.state.disguising import pseudonymise
-from chatview.state.labelling import column_from_frame, remove_label, set_column, with_labels
+from chatview.state.labelling import remove_label, set_column, with_labels
 from chatview.state.opening import Request, read_request
 from chatview.state.projects import disguised_project_of, project_of
 from chatview.state.workspace import Workspace
@@ -30,18 +30,12 @@ def opened(dialogue, only=("replies",)):
     return Workspace(chatview.analyse(dialogue, only=only, cache=False))
 
 
-def put(workspace, name, frame, **more):
-    column, left = column_from_frame(workspace, name, pl.DataFrame(frame), **more)
-    set_column(workspace, column)
-    return left
-
-
 @pytest.fixture
-def work(make_dialogue):
+def work(make_dialogue, put_labels):
     workspace = opened(make_dialogue(ROWS, conversation=["one", "one", "two", "two"]))
-    put(workspace, "team", {"speaker": ["Zorana", "Tibor"], "label": ["red", "blue"]})
+    put_labels(workspace, "team", {"speaker": ["Zorana", "Tibor"], "label": ["red", "blue"]})
     guesses = {"conversation": ["one", "two"], "label": ["business", "family"], "probability": [0.9, 0.6]}
-    put(workspace, "kind", guesses, predicted=True, note="Right 80% of the time.")
+    put_labels(workspace, "kind", guesses, note="Right 80% of the time.")
     return workspace
 
 
@@ -105,14 +99,15 @@ def test_a_label_or_a_note_keeps_the_indexes(work):
     assert work.analysis.table("utterances", tag="start")["label_team"].to_list() == ["red", "blue"]
 
 
-def test_one_recordings_a_is_not_anothers(make_dialogue):
+def test_one_recordings_a_is_not_anothers(make_dialogue, put_labels):
     rows = [(n, "AB"[n % 2], "Hello") for n in range(4)]
     first = opened(make_dialogue(rows[:2], conversation=["one"] * 2))
     set_label(first, "role", "caller", speaker=0)
     both = opened(make_dialogue(rows, conversation=["one", "one", "two", "two"]))
     both.edit(first.edits)
-    assert put(both, "age", {"speaker": ["A"], "label": ["old"]}).height == 1
-    put(both, "mood", {"conversation": ["two"], "speaker": ["A"], "label": ["calm"]})
+    with pytest.raises(UsageError, match="no such speaker"):
+        put_labels(both, "age", {"speaker": ["A"], "label": ["old"]})
+    put_labels(both, "mood", {"conversation": ["two"], "speaker": ["A"], "label": ["calm"]})
     table = both.analysis.table("utterances")
     assert table["label_role"].to_list() == ["caller", None, None, None]
     assert table["label_mood"].to_list() == [None, None, "calm", None]
@@ -130,10 +125,10 @@ def test_projects_keep_and_join_labels(work, tmp_path):
     assert len(work.edits.labels) == 2
 
 
-def test_a_disguise_hides_names_in_labels(work):
+def test_a_disguise_hides_names_in_labels(work, put_labels):
     pseudonymise(work)
     set_label(work, "knows_zorana", "tibor's friend", speaker=2)
-    put(work, "Okonkwo", {"speaker": ["Tibor"], "label": ["Zorana"]}, predicted=True, note="Ask Tibor")
+    put_labels(work, "Okonkwo", {"speaker": ["Tibor"], "label": ["Zorana"]}, note="Ask Tibor")
     project = disguised_project_of(work)
     written = str(project.edits) + work.analysis.table("labels").write_csv()
     written += work.analysis.table("speakers").write_csv() + report_page(work.analysis, Selection(), {})
@@ -163,10 +158,10 @@ def test_commands_select_by_label(work, tmp_path, capsys):
     assert json.loads(capsys.readouterr().out)["conversation"] == "two"
 
 
-def test_labels_survive_awkward_dialogues(awkward_dialogue):
+def test_labels_survive_awkward_dialogues(awkward_dialogue, put_labels):
     workspace = opened(awkward_dialogue, only=())
     for unit in Unit:
         cases = workspace.analysis.table("utterances").select(*unit.columns, label=pl.lit("x")).drop_nulls()
-        assert put(workspace, unit.name, cases).is_empty()
+        put_labels(workspace, unit.name, cases.unique().to_dict())
         assert workspace.analysis.labels[-1].cases.height == cases.n_unique()
         assert workspace.analysis.table("utterances")[f"label_{unit.name}"].count() == cases.height
