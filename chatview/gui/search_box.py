@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QMenu, QPushButton
 from chatview.errors import UsageError
 from chatview.gui.controls import STRETCH, button, column, label, named, row, styled, tip
 from chatview.gui.dialogs.pinning import WordListDialog
-from chatview.query.folding import folded_text
-from chatview.query.hits import next_hit, place_among
 from chatview.query.phrases import counted
-from chatview.query.search import check_search
-from chatview.query.search_syntax import SYNTAX, any_of
+from chatview.query.search.finding import check_search
+from chatview.query.search.folding import folded_text
+from chatview.query.search.hits import next_hit, place_among
+from chatview.query.search.syntax import SYNTAX, any_of
 from chatview.query.talk.recordings import is_wordless
 from chatview.state import searching
 from chatview.state.background import in_background

@@ -15,8 +15,8 @@ from chatview.query.labels import PlacedColumn
 from chatview.query.layered import Layered
 from chatview.query.notes import PlacedNote
 from chatview.query.scope import Scope
-from chatview.query.search import check_search
-from chatview.query.search_syntax import any_of
+from chatview.query.search.finding import check_search
+from chatview.query.search.syntax import any_of
 
 _SCOPES_KEPT = 5
 """Enough for one frame: all picks, and all but each panel's own."""
@@ -89,7 +89,7 @@ class Analysis(Layered):
         **criteria: Unpack[Criteria],
     ) -> pl.DataFrame:
         """Return how many of the selected utterances each named search or word list finds."""
-        from chatview.query.pinned import hit_rows
+        from chatview.query.search.pinned import hit_rows
         from chatview.query.series import hit_series
 
         texts = [each if isinstance(each, str) else any_of(each) or '""' for each in searches.values()]

@@ -17,7 +17,7 @@ from chatview.query.contacts import all_contacts
 from chatview.query.labels import PlacedColumn, labelled, pick_names
 from chatview.query.notes import PlacedNote, tag_names, tagged
 from chatview.query.phrases import UNKNOWN_SPEAKER
-from chatview.query.search import search_hits
+from chatview.query.search.finding import search_hits
 from chatview.query.talk.columns import recounted
 from chatview.query.threads import reply_columns
 from chatview.query.topics import Topics

@@ -12,8 +12,8 @@ from chatview.model.selection import PickKind, Selection
 from chatview.query.analysis import Analysis
 from chatview.query.lanes import EVERYONE, lanes
 from chatview.query.listing import named
-from chatview.query.pinned import PinnedLanes
 from chatview.query.scope import Tally
+from chatview.query.search.pinned import PinnedLanes
 from chatview.query.talk.bars import voices
 from chatview.query.talk.recordings import is_wordless, shows_talk
 from chatview.query.ticks import ticks

@@ -38,7 +38,7 @@ def _taken_up(parent: pl.Series, to_another: pl.Series) -> Bools:
     """Return whether somebody else replies to each utterance or, after it, to its author's lines round it."""
     last_reply = np.full(len(parent), UNKNOWN)
     np.maximum.at(last_reply, parent.filter(to_another).to_numpy(), to_another.arg_true().to_numpy())
-    taken = last_reply != UNKNOWN
+    taken: Bools = last_reply != UNKNOWN
     added = (parent.is_not_null() & ~to_another).arg_true().to_numpy()
     before = parent.gather(added).to_numpy()
     for _ in range(_ADDITIONS):

@@ -13,7 +13,7 @@ from chatview.errors import WriteError
 from chatview.state.opening import Request
 from chatview.store.atomic import replacing
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 1
 _RECENT_KEPT = 8
 _TALLEST_PX = 100_000
 
@@ -62,7 +62,7 @@ class Preferences:
                 for entry in stored["recent"]
                 if entry["paths"]
             ]
-            layout, folder = _layout(dict(stored.get("layout", {}))), str(stored.get("folder", ""))
+            layout, folder = _layout(dict(stored["layout"])), str(stored["folder"])
             return Preferences(str(stored["theme"]), recent, str(stored["geometry"]), _path(), layout, folder)
         except (OSError, ValueError, KeyError, TypeError):
             return Preferences(path=_path())

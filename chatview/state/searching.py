@@ -6,8 +6,8 @@ import numpy as np
 
 from chatview.errors import UsageError
 from chatview.model.edits import PinnedSearch
-from chatview.query.hits import next_hit, surrounding
-from chatview.query.search import check_search
+from chatview.query.search.finding import check_search
+from chatview.query.search.hits import next_hit, surrounding
 from chatview.state.workspace import Excerpt, Workspace
 
 _SURROUNDINGS = "Surrounding talk"

@@ -64,10 +64,10 @@ def test_the_next_window_opens_files_in_the_last_folder(open_window, qtbot, tmp_
     assert Path(again.findChild(QFileDialog).directory().path()) == tmp_path
 
 
-def test_preferences_of_version_2_open_and_impossible_sizes_are_passed_over():
+def test_a_stored_layout_opens_and_impossible_sizes_are_passed_over():
     path = Preferences.load().path
     path.parent.mkdir()
-    written = (Path(__file__).parents[1] / "fixtures" / "preferences-2.json").read_text()
+    written = (Path(__file__).parents[1] / "fixtures" / "preferences-1.json").read_text()
     path.write_text(written)
     stored = Preferences.load()
     assert (stored.folder, stored.layout.transcript_share, stored.layout.panel_heights["topics"]) == (

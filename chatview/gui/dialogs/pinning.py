@@ -9,7 +9,7 @@ from chatview.gui.controls import STRETCH, button, label, named, row, styled
 from chatview.gui.dialogs.base import Dialog, choose_file
 from chatview.gui.dialogs.form import Form
 from chatview.model.edits import PinnedSearch
-from chatview.query.pinned import read_word_list, word_list_search
+from chatview.query.search.pinned import read_word_list, word_list_search
 from chatview.state.searching import pin, rename_pin
 from chatview.state.workspace import Workspace
 

@@ -14,8 +14,8 @@ from chatview.gui.panels.leader import LeaderLane
 from chatview.gui.panels.pinned import PinnedRows
 from chatview.gui.panels.plugins import PluginRows
 from chatview.gui.panels.voices import VoiceLanes
-from chatview.query.pinned import hit_rows
 from chatview.query.plugin_lanes import lane_series
+from chatview.query.search.pinned import hit_rows
 from chatview.query.series import hit_series, series, totals, voice_series
 from chatview.query.talk.leading import favourites_table
 

@@ -23,7 +23,7 @@ from chatview.model.dialogue import Dialogue
 from chatview.model.edits import PinnedSearch
 from chatview.model.selection import Selection
 from chatview.query.phrases import counted
-from chatview.query.pinned import PinnedBins, PinnedLanes, hit_rows, selected_hits
+from chatview.query.search.pinned import PinnedBins, PinnedLanes, hit_rows, selected_hits
 from chatview.state.background import in_background
 from chatview.state.searching import pin_names, unpin
 from chatview.state.workspace import Change, Excerpt, Workspace

@@ -14,8 +14,8 @@ from chatview.model.dialogue import Dialogue
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.query.lanes import closest
-from chatview.query.search import search_hits
-from chatview.query.search_syntax import any_of
+from chatview.query.search.finding import search_hits
+from chatview.query.search.syntax import any_of
 from chatview.text.user_files import read_user_file
 
 _LARGEST_LIST_BYTES = 1_000_000

@@ -8,8 +8,8 @@ import polars as pl
 from chatview.errors import UsageError
 from chatview.model.arrays import Bools
 from chatview.model.dialogue import Dialogue
-from chatview.query.folding import NEVER_FOLDED, fold_all, fold_with_places, folded_text
-from chatview.query.search_syntax import Term, parse_search
+from chatview.query.search.folding import NEVER_FOLDED, fold_all, fold_with_places, folded_text
+from chatview.query.search.syntax import Term, parse_search
 
 
 def check_search(dialogue: Dialogue, search: str) -> None:

@@ -9,7 +9,7 @@ from itertools import groupby
 import polars as pl
 
 from chatview.errors import UsageError
-from chatview.query.folding import fold, fold_all
+from chatview.query.search.folding import fold, fold_all
 from chatview.text.arabic.searching import WORD, always_contains, core, under_clitics
 
 SYNTAX = {
