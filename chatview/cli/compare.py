@@ -1,12 +1,11 @@
 """`chatview compare`."""
 
-from dataclasses import astuple, dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 import polars as pl
 import typer
 
-from chatview.cli.options import Inputs, Loading, Picks, check_output, option
+from chatview.cli.options import Inputs, Loading, Picks, Versus, check_output
 from chatview.cli.output import Output
 from chatview.cli.terminal import tell
 from chatview.export.tables import TABLE_SUFFIXES
@@ -14,25 +13,6 @@ from chatview.query.comparison import table, wording
 
 _SHOWN = 10
 _USES = ("topics", "sentiment", "entities", "replies", "language", "timing")
-
-
-def _like(flag: str, metavar: str) -> Any:
-    return option(f"--vs-{flag}", metavar, f"As --{flag}.", "Side B (without these, everything else)")
-
-
-@dataclass(frozen=True)
-class Versus:
-    """The second selection: the fields of `Picks` under names of its own."""
-
-    vs_start: Annotated[str | None, _like("from", "WHEN")] = None
-    vs_end: Annotated[str | None, _like("to", "WHEN")] = None
-    vs_speaker: Annotated[list[str] | None, _like("speaker", "NAME")] = None
-    vs_topic: Annotated[list[str] | None, _like("topic", "TOPIC")] = None
-    vs_entity: Annotated[list[str] | None, _like("entity", "NAME")] = None
-    vs_conversation: Annotated[list[str] | None, _like("conversation", "NAME")] = None
-    vs_tag: Annotated[list[str] | None, _like("tag", "NAME")] = None
-    vs_label: Annotated[list[str] | None, _like("label", "NAME=VALUE")] = None
-    vs_search: Annotated[str | None, _like("search", "TEXT")] = None
 
 
 def compare(
@@ -46,12 +26,13 @@ def compare(
         typer.Option(min=1, metavar="N", help=f"Rows for each kind and side: {_SHOWN} on screen, else all."),
     ] = None,
 ) -> None:
-    """Compare the selection, A, with a second one, B: words, speakers, mood, topics, entities and links."""
+    """Compare the selection, A, with a second one, B: words, speakers, mood, topics, entities and links.
+
+    With no --vs- flag, B is everything else.
+    """
     check_output(output.path, TABLE_SUFFIXES, inputs)
     workspace = loading.open(inputs, _USES, picks)
-    second = Picks(**{name.removeprefix("vs_"): value for name, value in vars(versus).items()})
-    b = second.selection(workspace.edited) if any(astuple(versus)) else None
-    found = table.compare(workspace.analysis, workspace.selection, b)
+    found = table.compare(workspace.analysis, workspace.selection, versus.selection(workspace.edited))
     tell(wording.summary(found))
     if output.json or output.path:
         output.emit(table.strongest(found.table, top) if top else found.table)

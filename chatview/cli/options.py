@@ -89,6 +89,30 @@ class Picks:
         return analysis.select(**vars(self))
 
 
+def _like(flag: str, metavar: str) -> Any:
+    return option(f"--vs-{flag}", metavar, f"As --{flag}.", "Second selection, to compare with")
+
+
+@dataclass(frozen=True)
+class Versus:
+    """The second selection: the fields of `Picks` under names of its own."""
+
+    vs_start: Annotated[str | None, _like("from", "WHEN")] = None
+    vs_end: Annotated[str | None, _like("to", "WHEN")] = None
+    vs_speaker: Annotated[list[str] | None, _like("speaker", "NAME")] = None
+    vs_topic: Annotated[list[str] | None, _like("topic", "TOPIC")] = None
+    vs_entity: Annotated[list[str] | None, _like("entity", "NAME")] = None
+    vs_conversation: Annotated[list[str] | None, _like("conversation", "NAME")] = None
+    vs_tag: Annotated[list[str] | None, _like("tag", "NAME")] = None
+    vs_label: Annotated[list[str] | None, _like("label", "NAME=VALUE")] = None
+    vs_search: Annotated[str | None, _like("search", "TEXT")] = None
+
+    def selection(self, analysis: Analysis) -> Selection | None:
+        """Return None if no flag is given."""
+        picks = Picks(**{name.removeprefix("vs_"): value for name, value in vars(self).items()})
+        return None if picks == Picks() else picks.selection(analysis)
+
+
 @dataclass(frozen=True)
 class Loading:
     """How inputs are read and analysed."""

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from chatview.cli.options import Inputs, Loading, Picks, check_output
+from chatview.cli.options import Inputs, Loading, Picks, Versus, check_output
 from chatview.cli.terminal import tell
 
 
@@ -13,6 +13,7 @@ def report(
     inputs: Inputs,
     output: Annotated[Path, typer.Option("-o", "--output", help="An .html file.")],
     picks: Picks,
+    versus: Versus,
     loading: Loading,
 ) -> None:
     """Write one self-contained web page about the selection. Needs no display."""
@@ -23,5 +24,7 @@ def report(
     require_qt()
     from chatview.gui.render import render_report
 
-    render_report(loading.open(inputs, None, picks), output)
+    workspace = loading.open(inputs, None, picks)
+    other = versus.selection(workspace.edited)
+    render_report(workspace, output, None if other is None else (workspace.selection, other))
     tell(f"Wrote {output}.")

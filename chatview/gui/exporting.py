@@ -17,6 +17,7 @@ from chatview.export.protect import refuse_to_overwrite
 from chatview.export.report import REPORT_SUFFIXES
 from chatview.export.tables import TABLE_SUFFIXES, write_table
 from chatview.gui.capture import PICTURE_SUFFIXES, on_paper, save_picture
+from chatview.gui.compare import CompareView
 from chatview.gui.controls import clear_menu
 from chatview.gui.dialogs.base import ask, show_error
 from chatview.gui.figures.data import has_series, panel_table, series_is_cut
@@ -139,7 +140,9 @@ class ExportMenu(QMenu):
         menu.addAction(caption, partial(self.ask_where, export)).setShortcut(key)
 
     def _report(self, path: Path) -> Callable[[], None]:
-        return begin_report(self._window.viewer.timeline, path)
+        viewer = self._window.viewer
+        comparing = viewer.findChild(CompareView)
+        return begin_report(viewer.timeline, path, comparing.sides if comparing else None)
 
     # A copy of the analysis has indexes of its own, so that two threads never build the same one.
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QLayout
 
 from chatview.errors import ChatviewError, UsageError
 from chatview.export.report import REPORT_SUFFIXES
+from chatview.export.report.differences import Compared
 from chatview.export.suffix import checked_suffix
 from chatview.gui import theme
 from chatview.gui.application import application
@@ -95,12 +96,12 @@ def render_study(result: StudyResult, path: Path, theme_name: str = "light") -> 
         theme.apply(before)
 
 
-def render_report(workspace: Workspace, path: Path) -> None:
+def render_report(workspace: Workspace, path: Path, compared: Compared | None = None) -> None:
     """Write the report on a workspace that no window shows."""
     _without_display()
     theme.apply(theme.current().name)
     timeline = Timeline(workspace)
-    begin_report(timeline, path)()
+    begin_report(timeline, path, compared)()
 
 
 def report(

@@ -12,6 +12,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 import chatview
+from chatview.cli import main
 from chatview.engine.registry import Plan
 from chatview.export.report import report_page
 from chatview.export.report.making import without_folders
@@ -182,3 +183,26 @@ def test_a_panel_is_drawn_alone_and_one_with_nothing_to_show_is_refused(qapp, an
     assert QImage(str(tmp_path / "s.png")).size().toTuple() == (800, 400)
     with pytest.raises(chatview.ChatviewError, match="nothing to show"):
         render(Workspace(analysis), tmp_path / "n.png", view="notes")
+
+
+def test_a_report_with_a_second_selection_begins_with_what_differs(qapp, tmp_path):
+    lines = ["Marisol: the boiler leaks"] * 30 + ["Thaddeus: lovely garden party"] * 30
+    (tmp_path / "talk.txt").write_text("\n".join(lines))
+    flags = ["--to", "30", "--vs-from", "30", "--pseudonymise", "-o", str(tmp_path / "r.html")]
+    with pytest.raises(SystemExit, match="0"):
+        main(["report", str(tmp_path / "talk.txt"), *flags])
+    section = page_of(tmp_path / "r.html").select_one("main section")
+    assert re.search(r"Person 1\s*100%\s*0%\s*only in A", section.text)
+    assert re.search(r"garden\s*0\s*333\s*only in B", section.text)
+    assert "Marisol" not in section.text
+
+
+@pytest.mark.parametrize("view", ["Compare", "Timeline"])
+def test_the_window_reports_a_comparison_only_while_it_is_on_show(view, open_window, qtbot, tmp_path):
+    window = open_window(TALK, LIGHT_WORK)
+    window.viewer.show_view("Compare")
+    qtbot.waitUntil(lambda: window.viewer.view("Compare").comparison is not None)
+    window.viewer.show_view(view)
+    qtbot.keyClick(window, "R", Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+    answer(qtbot, window, tmp_path / f"{view}.html")
+    assert bool(page_of(tmp_path / f"{view}.html").select("#differences")) == (view == "Compare")

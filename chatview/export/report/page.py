@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from chatview.export.report import making, sections
+from chatview.export.report.differences import Compared, differences
 from chatview.export.safe_text import terminal_safe, xml_safe
 from chatview.export.suffix import checked_suffix
 from chatview.model.palette import LIGHT
@@ -27,6 +28,7 @@ def report_page(
     figures: Mapping[str, bytes],
     *,
     corrections: int = 0,
+    compared: Compared | None = None,
 ) -> str:
     """Return the page. `figures` may hold SVG files called "timeline", "graph", "interrupts" and "rhythm".
 
@@ -65,6 +67,7 @@ def report_page(
         disguised=is_disguised(analysis),
         corrections=corrections,
         figures=figures,
+        differences=compared and differences(analysis, compared),
         colours=LIGHT,
         version=__version__,
         made=making.how_made(analysis),
@@ -79,8 +82,9 @@ def write_report(
     path: Path,
     *,
     corrections: int = 0,
+    compared: Compared | None = None,
 ) -> None:
     checked_suffix(path, REPORT_SUFFIXES)
-    page = report_page(analysis, selection, figures, corrections=corrections)
+    page = report_page(analysis, selection, figures, corrections=corrections, compared=compared)
     with replacing(path) as file:
         file.write(page.encode())

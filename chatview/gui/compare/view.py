@@ -28,15 +28,6 @@ from chatview.state.workspace import Change, Excerpt, Workspace
 if TYPE_CHECKING:
     from chatview.gui.window import Window
 
-_TITLES = {
-    "word": "Words",
-    "speaker": "People",
-    "talk": "Talk time",
-    "mood": "Mood",
-    "topic": "Topics",
-    "entity": "Entities",
-    "link": "Links",
-}
 _OVERVIEW = "Overview"
 _OVERVIEW_WORDS, _OVERVIEW_OTHERS, _MOST_A_SIDE = 5, 2, 150
 _PAUSE_MS = 120
@@ -58,7 +49,7 @@ class CompareView(QWidget):
         self.a = SideChooser("A", workspace, self._new_way_for_a, self._chosen)
         self.b = SideChooser("B", workspace, self._new_way_for_b, self._chosen)
         self.swap = button("Swap", self._swap)
-        self.tabs = {name: button(name, self._fill, "tab") for name in (_OVERVIEW, *_TITLES.values())}
+        self.tabs = {name: button(name, self._fill, "tab") for name in (_OVERVIEW, *wording.TITLES.values())}
         self._tab_group = QButtonGroup(self)
         for tab in self.tabs.values():
             tab.setCheckable(True)
@@ -74,11 +65,11 @@ class CompareView(QWidget):
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._lay_out()
         wordless = is_wordless(workspace.dialogue)
-        kinds = {"speaker"} if wordless else set(_TITLES) - {"talk"}
+        kinds = {"speaker"} if wordless else set(wording.TITLES) - {"talk"}
         kinds |= {"talk"} if is_recorded(workspace.dialogue) else set()
-        self._titles = {kind: title for kind, title in _TITLES.items() if kind in kinds}
-        for kind in set(_TITLES) - kinds:
-            self.tabs[_TITLES[kind]].hide()
+        self._titles = {kind: title for kind, title in wording.TITLES.items() if kind in kinds}
+        for kind in set(wording.TITLES) - kinds:
+            self.tabs[wording.TITLES[kind]].hide()
         self.common.setHidden(wordless)
         workspace.listen(self._on_change)
 
@@ -99,6 +90,11 @@ class CompareView(QWidget):
     def table(self) -> pl.DataFrame | None:
         """Return every row of the comparison on show, if there is one."""
         return self.comparison.table if self.comparison else None
+
+    @property
+    def sides(self) -> tuple[Selection | None, Selection | None] | None:
+        """The selections behind the comparison on show, if there is one."""
+        return (self.a.selection, self.b.selection) if self.comparison and self.isVisible() else None
 
     # Choosing
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 
 from chatview.errors import UsageError
 from chatview.export.report import write_report
+from chatview.export.report.differences import Compared
 from chatview.gui.capture import on_paper, picture
 from chatview.gui.figures.sheet import WIDTH_PX, Sheet
 from chatview.gui.graph import GraphView
@@ -22,7 +23,7 @@ from chatview.state.workspace import Workspace
 _GRAPH_PX, _RHYTHM_PX = 600, 240
 
 
-def begin_report(timeline: Timeline, path: Path) -> Callable[[], None]:
+def begin_report(timeline: Timeline, path: Path, compared: Compared | None = None) -> Callable[[], None]:
     """Draw the figures now, and return the rest of the work, which any thread can do."""
     workspace = timeline.ruler.workspace
     if workspace.working:
@@ -36,6 +37,7 @@ def begin_report(timeline: Timeline, path: Path) -> Callable[[], None]:
         figures,
         path,
         corrections=len(workspace.edits.corrections),
+        compared=compared,
     )
 
 

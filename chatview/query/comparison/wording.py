@@ -9,6 +9,15 @@ from chatview.query.comparison.statistics import BY_CHOICE, LIKELY, SURE, UNCLEA
 from chatview.query.comparison.table import Comparison
 from chatview.query.phrases import counted
 
+TITLES = {
+    "word": "Words",
+    "speaker": "People",
+    "talk": "Talk time",
+    "mood": "Mood",
+    "topic": "Topics",
+    "entity": "Entities",
+    "link": "Links",
+}
 MEANINGS = {
     SURE: "Sure: too large and too widespread for chance, even with so many rows tested.",
     LIKELY: "Likely: about one in twenty such rows may be chance.",

@@ -1,0 +1,57 @@
+"""The report's section on how two selections differ."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import polars as pl
+
+from chatview.model.selection import Selection
+from chatview.query.analysis import Analysis
+from chatview.query.comparison import wording
+from chatview.query.comparison.statistics import BY_CHOICE
+from chatview.query.comparison.table import compare, strongest
+from chatview.query.selection_words import period, picks
+
+Compared: TypeAlias = tuple[Selection | None, Selection | None]
+"""Sides A and B. None is everything that the other leaves."""
+_MOST_A_SIDE = 4
+
+
+@dataclass(frozen=True)
+class Differences:
+    sides: dict[str, str]
+    summary: str
+    kinds: dict[str, list[dict[str, Any]]]
+    """The strongest rows that lean each way, under each kind's heading."""
+    meanings: list[str]
+
+
+def differences(analysis: Analysis, compared: Compared) -> Differences:
+    found = compare(analysis, *compared)
+    rows = found.table.filter(
+        pl.col("common").ne_missing(True), pl.col("sureness") != BY_CHOICE, pl.col("more_in").is_not_null()
+    )
+    rows = strongest(rows, _MOST_A_SIDE).sort("z", descending=True)
+    kinds = {
+        f"{title}, {wording.unit(kind)}": [_worded(row) for row in part.iter_rows(named=True)]
+        for kind, title in wording.TITLES.items()
+        if (part := rows.filter(kind=kind)).height
+    }
+    return Differences(
+        {letter: _described(analysis, side) for letter, side in zip("AB", compared, strict=True)},
+        wording.summary(found),
+        kinds,
+        [meaning for mark, meaning in wording.MEANINGS.items() if mark in rows["sureness"]],
+    )
+
+
+def _worded(row: dict[str, Any]) -> dict[str, Any]:
+    rates = {side: wording.rate(row["kind"], row[f"rate_{side}"]) for side in "ab"}
+    return row | rates | {"difference": wording.difference(row)}
+
+
+def _described(analysis: Analysis, side: Selection | None) -> str:
+    if side is None:
+        return "Everything else"
+    chosen = (f"{kind}: {words}" for kind, words in picks(analysis, side).items())
+    return " · ".join([period(analysis.dialogue, side), *chosen])
