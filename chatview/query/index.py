@@ -9,6 +9,7 @@ from chatview.model.arrays import Bools, Floats, Ints
 
 _SCAN_RATIO = 16
 """A binary search costs about as much as counting this many items."""
+_FEW_GROUPS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +21,8 @@ class GroupIndex:
     """`group * stride + row` for each item, ascending."""
     stride: int
     group_count: int
-    by_row: tuple[Ints, Ints]
-    """The items' rows and groups, in row order."""
+    by_row: tuple[Ints, Ints] | None
+    """The items' rows and groups, in row order. It is kept only where there are many groups."""
     numbers: Callable[[str], Ints | Floats]
     """Gives a column's value for each utterance."""
     _running: dict[str, Ints | Floats] = field(default_factory=dict, init=False)
@@ -38,13 +39,15 @@ class GroupIndex:
             np.arange(group_count, dtype=np.int64) * stride, np.bincount(groups, minlength=group_count)
         )
         keys += sorted_rows
-        return GroupIndex(sorted_rows, keys, stride, group_count, (rows, groups), numbers)
+        by_row = (rows, groups) if group_count > _FEW_GROUPS else None
+        return GroupIndex(sorted_rows, keys, stride, group_count, by_row, numbers)
 
     def keeping(self, matches: Bools) -> "GroupIndex":
         """Return the index of the items whose rows match. What is left of a sorted list needs no sorting."""
-        kept, (rows, groups) = np.flatnonzero(matches.take(self.rows)), self.by_row
-        in_order = np.flatnonzero(matches.take(rows))
-        by_row = rows.take(in_order), groups.take(in_order)
+        kept, by_row = np.flatnonzero(matches.take(self.rows)), self.by_row
+        if by_row:
+            in_order = np.flatnonzero(matches.take(by_row[0]))
+            by_row = by_row[0].take(in_order), by_row[1].take(in_order)
         return GroupIndex(
             self.rows.take(kept), self.keys.take(kept), self.stride, self.group_count, by_row, self.numbers
         )
@@ -66,8 +69,9 @@ class GroupIndex:
 
     def counts(self, low: int, high: int) -> Ints:
         """Count every group's items in rows `low` up to `high`."""
-        rows, groups = self.by_row
-        first, last = np.searchsorted(rows, np.array([low, high], rows.dtype))
-        if last - first < _SCAN_RATIO * self.group_count:
-            return np.bincount(groups[first:last], minlength=self.group_count)
+        if self.by_row:
+            rows, groups = self.by_row
+            first, last = np.searchsorted(rows, np.array([low, high], rows.dtype))
+            if last - first < _SCAN_RATIO * self.group_count:
+                return np.bincount(groups[first:last], minlength=self.group_count)
         return np.diff(self.cuts(np.arange(self.group_count), np.array([low, high])))[:, 0]

@@ -1,9 +1,10 @@
 """The moments of a workspace, found once in the background for both the strip and the view."""
 
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
+from typing import TypeAlias
 from weakref import WeakValueDictionary
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from chatview.gui.waiting import when_done
 from chatview.model.axis import Interval
@@ -13,6 +14,9 @@ from chatview.query.moments import Moment, find_moments
 from chatview.state.background import in_background
 from chatview.state.workspace import Workspace
 
+_Question: TypeAlias = tuple[Analysis, Selection]
+_PAUSE_MS = 400
+"""Searching at once would double the time in which a large dialogue shows a pick, and slow typing."""
 _finders: "WeakValueDictionary[int, MomentFinder]" = WeakValueDictionary()
 
 
@@ -24,23 +28,38 @@ class MomentFinder(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._asked: tuple[Analysis, Selection] | None = None
-        self._future: Future[list[Moment]] | None = None
+        self._awaited: _Question | None = None
+        self._searches: dict[_Question, Future[list[Moment]]] = {}
+        """The newest, and that with no picks, which users keep coming back to."""
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._start)
 
     @staticmethod
     def of(workspace: Workspace) -> "MomentFinder":
         return _finders.setdefault(id(workspace), MomentFinder(workspace))
 
+    @property
+    def _question(self) -> _Question:
+        return self._workspace.analysis, self._workspace.selection.over(None)
+
     def _current(self) -> Future[list[Moment]] | None:
-        """Return the search that fits what is shown. One runs at a time, and none during analysis."""
-        analysis, picks = wanted = self._workspace.analysis, self._workspace.selection.over(None)
-        if wanted != self._asked:
-            if self._workspace.working or (self._future and not self._future.done()):
-                return None
-            rows = analysis.rows(picks)
-            self._asked, self._future = wanted, in_background(lambda: find_moments(analysis, rows))
-            when_done(self, self._future, lambda _: self.changed.emit())
-        return self._future
+        """Return the search that fits what is shown. If there is none, one starts after a pause."""
+        question = self._question
+        if question not in self._searches and (question != self._awaited or not self._pause.isActive()):
+            self._awaited = question
+            self._pause.start()
+        return self._searches.get(question)
+
+    def _start(self) -> None:
+        """One search runs at a time, and none during analysis. The end of either makes views ask again."""
+        analysis, picks = question = self._question
+        if question in self._searches or self._workspace.working:
+            return
+        if all(search.done() for search in self._searches.values()):
+            rows, whole = analysis.rows(picks), (analysis, Selection())
+            self._searches = {key: search for key, search in self._searches.items() if key == whole}
+            self._searches[question] = search = in_background(lambda: find_moments(analysis, rows))
+            when_done(self, search, lambda _: self.changed.emit())
 
     def found(self) -> list[Moment] | None:
         """Return the moments, best first, or None until they are known. Asking starts the search."""
@@ -55,10 +74,9 @@ class MomentFinder(QObject):
 
     def settle(self) -> None:
         """Wait for the search, as a picture must."""
-        if self._future:
-            self._future.exception()
-        if future := self._current():
-            future.exception()
+        wait(self._searches.values())
+        self._start()
+        wait(self._searches.values())
         self.changed.emit()
 
     def interval_of(self, moment: Moment) -> Interval:
