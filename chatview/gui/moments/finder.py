@@ -16,7 +16,7 @@ from chatview.state.workspace import Workspace
 
 _Question: TypeAlias = tuple[Analysis, Selection]
 _PAUSE_MS = 400
-"""Searching at once would double the time in which a large dialogue shows a pick, and slow typing."""
+"""In a large dialogue the search competes with painting, so it keeps out of a drag and of typing."""
 _finders: "WeakValueDictionary[int, MomentFinder]" = WeakValueDictionary()
 
 
@@ -28,7 +28,7 @@ class MomentFinder(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._awaited: _Question | None = None
+        self._last_seen: Selection | None = None
         self._searches: dict[_Question, Future[list[Moment]]] = {}
         """The newest, and that with no picks, which users keep coming back to."""
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -43,10 +43,10 @@ class MomentFinder(QObject):
         return self._workspace.analysis, self._workspace.selection.over(None)
 
     def _current(self) -> Future[list[Moment]] | None:
-        """Return the search that fits what is shown. If there is none, one starts after a pause."""
-        question = self._question
-        if question not in self._searches and (question != self._awaited or not self._pause.isActive()):
-            self._awaited = question
+        """Return the search that fits what is shown. If there is none, one starts when the user pauses."""
+        question, selection = self._question, self._workspace.selection
+        if question not in self._searches and (selection != self._last_seen or not self._pause.isActive()):
+            self._last_seen = selection
             self._pause.start()
         return self._searches.get(question)
 
