@@ -18,6 +18,7 @@ from chatview.engine.checked import checked_layer
 from chatview.model.analyser import Analyser, Progress
 from chatview.model.dialogue import Dialogue
 from chatview.model.layers import Layer
+from chatview.store.bundle import from_arrow
 
 T = TypeVar("T")
 Need: TypeAlias = Callable[[Dialogue], object]
@@ -102,7 +103,7 @@ class _Pieces(io.RawIOBase):
 def _as_arrow(frame: pl.DataFrame) -> tuple[Callable[[bytes], pl.DataFrame], tuple[bytes]]:
     """Pickle a frame. Polars' own way holds the interpreter throughout, and gives thrice the bytes."""
     # Writing borrows a frame, which another thread may be reading.
-    return pl.read_ipc, (frame.clone().write_ipc(None, compression="lz4").getvalue(),)
+    return from_arrow, (frame.clone().write_ipc(None, compression="lz4").getvalue(),)
 
 
 def _packed(value: object) -> Parcel:

@@ -26,6 +26,7 @@ class GroupIndex:
     numbers: Callable[[str], Ints | Floats]
     """Gives a column's value for each utterance."""
     _running: dict[str, Ints | Floats] = field(default_factory=dict, init=False)
+    _counted: dict[tuple[int, int], Ints] = field(default_factory=dict, init=False)
 
     @staticmethod
     def of(
@@ -68,7 +69,15 @@ class GroupIndex:
         return np.diff(self._running[column][cuts]).astype(np.float64)
 
     def counts(self, low: int, high: int) -> Ints:
-        """Count every group's items in rows `low` up to `high`."""
+        """Count every group's items in rows `low` up to `high`. The last answer is kept and shared."""
+        if (counts := self._counted.get((low, high))) is None:
+            counts = self._count(low, high)
+            counts.flags.writeable = False
+            self._counted.clear()
+            self._counted[low, high] = counts
+        return counts
+
+    def _count(self, low: int, high: int) -> Ints:
         if self.by_row:
             rows, groups = self.by_row
             first, last = np.searchsorted(rows, np.array([low, high], rows.dtype))

@@ -78,13 +78,18 @@ def read_bundle(path: Path, *, frames: bool = True) -> dict[str, Any]:
         content = dict(json.loads(archive.read(_VALUES)))
         for name in archive.namelist() if frames else ():
             if name.endswith(_QUICK):
-                content[name.removesuffix(_QUICK)] = pl.read_ipc(archive.read(name))
+                content[name.removesuffix(_QUICK)] = from_arrow(archive.read(name))
             elif name.endswith(_LASTING):
                 table = pl.scan_parquet(archive.read(name))
                 if table.select(pl.len()).collect().item() > _MOST_ROWS:
                     raise ValueError("too many rows")
                 content[name.removesuffix(_LASTING)] = table.collect().rechunk()
         return content
+
+
+def from_arrow(data: bytes) -> pl.DataFrame:
+    """Arrow comes in chunks, and every `to_numpy` of a column in chunks would copy it whole."""
+    return pl.read_ipc(data).rechunk()
 
 
 def layer_content(layer: Layer) -> dict[str, Any]:

@@ -50,3 +50,9 @@ def test_trimming_drops_what_was_used_longest_ago_and_nothing_foreign(cache):
     cache.load("a")
     cache.trim(entries[0].stat().st_size)
     assert sorted(path.stem for path in cache.folder.iterdir()) == ["a", "notes"]
+
+
+def test_a_long_column_comes_back_in_one_piece(cache):
+    pieces = pl.concat([pl.DataFrame({"words": range(300_000)})] * 2, rechunk=False)
+    cache.save("long", UtteranceLayer(pieces))
+    assert cache.load("long").columns.n_chunks() == 1
