@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from PySide6.QtCore import QCoreApplication, QLoggingCategory, QSize, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QLoggingCategory, QSize, Qt
 from PySide6.QtWidgets import QApplication, QLayout
 
 from chatview.errors import ChatviewError, UsageError
@@ -82,7 +82,9 @@ def render(
     window.viewer.strip.finder.settle()
     save_picture(window if view == "window" else window.viewer.figure, path)
     window.close()
+    # With no event loop to do it, the window and its timers would be left to whichever thread collects them.
     window.deleteLater()
+    app.sendPostedEvents(window, QEvent.Type.DeferredDelete)
 
 
 def render_study(result: StudyResult, path: Path, theme_name: str = "light") -> None:
