@@ -3,13 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-import polars as pl
-
 from chatview.model.selection import Selection
 from chatview.query.analysis import Analysis
 from chatview.query.comparison import wording
-from chatview.query.comparison.statistics import BY_CHOICE
-from chatview.query.comparison.table import compare, strongest
+from chatview.query.comparison.table import compare, leaning, strongest, without_common_words
 from chatview.query.selection_words import period, picks
 
 Compared: TypeAlias = tuple[Selection | None, Selection | None]
@@ -28,10 +25,7 @@ class Differences:
 
 def differences(analysis: Analysis, compared: Compared) -> Differences:
     found = compare(analysis, *compared)
-    rows = found.table.filter(
-        pl.col("common").ne_missing(True), pl.col("sureness") != BY_CHOICE, pl.col("more_in").is_not_null()
-    )
-    rows = strongest(rows, _MOST_A_SIDE).sort("z", descending=True)
+    rows = strongest(leaning(without_common_words(found.table)), _MOST_A_SIDE).sort("z", descending=True)
     kinds = {
         f"{title}, {wording.unit(kind)}": [_worded(row) for row in part.iter_rows(named=True)]
         for kind, title in wording.TITLES.items()

@@ -19,8 +19,7 @@ from chatview.gui.waiting import when_done
 from chatview.model.selection import Selection
 from chatview.query.comparison import wording
 from chatview.query.comparison.sides import NothingToCompare
-from chatview.query.comparison.statistics import BY_CHOICE
-from chatview.query.comparison.table import Comparison, compare, strongest
+from chatview.query.comparison.table import Comparison, compare, leaning, strongest, without_common_words
 from chatview.query.talk.recordings import is_recorded, is_wordless
 from chatview.state.background import in_background
 from chatview.state.workspace import Change, Excerpt, Workspace
@@ -201,9 +200,9 @@ class CompareView(QWidget):
         overview = self.tabs[_OVERVIEW].isChecked()
         table = found.numbered
         if not self.common.isChecked():
-            table = table.filter(pl.col("common").ne_missing(True))
+            table = without_common_words(table)
         if overview:
-            table = table.filter(pl.col("sureness") != BY_CHOICE, pl.col("more_in").is_not_null())
+            table = leaning(table)
         rows: list[Row] = []
         for kind, title in self._titles.items():
             if not overview and not self.tabs[title].isChecked():

@@ -36,7 +36,9 @@ class MomentFinder(QObject):
 
     @staticmethod
     def of(workspace: Workspace) -> "MomentFinder":
-        return _finders.setdefault(id(workspace), MomentFinder(workspace))
+        if (finder := _finders.get(id(workspace))) is None:
+            finder = _finders[id(workspace)] = MomentFinder(workspace)
+        return finder
 
     @property
     def _question(self) -> _Question:

@@ -75,6 +75,15 @@ def compare_sides(layered: Layered, sides: Sides, a: Selection, b: Selection) ->
     return Comparison(sides, pl.concat(parts), features)
 
 
+def leaning(table: pl.DataFrame) -> pl.DataFrame:
+    """Keep the rows that lean to a side, other than by how the sides were chosen."""
+    return table.filter(pl.col("sureness") != BY_CHOICE, pl.col("more_in").is_not_null())
+
+
+def without_common_words(table: pl.DataFrame) -> pl.DataFrame:
+    return table.filter(pl.col("common").ne_missing(True))
+
+
 def strongest(table: pl.DataFrame, most: int) -> pl.DataFrame:
     """Keep the first rows of each kind that lean to A, and as many that lean to B."""
     return table.filter(pl.int_range(pl.len()).over("kind", "more_in") < most)
